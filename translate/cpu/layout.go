@@ -1,0 +1,21 @@
+package cpu
+
+// Range is the guest addresses from Start up to, but without, End.
+type Range struct{ Start, End uint64 }
+
+// Size returns the number of bytes in r.
+func (r Range) Size() uint64 { return r.End - r.Start }
+
+// Holds reports whether all size bytes at address lie in r.
+func (r Range) Holds(address, size uint64) bool {
+	return size <= r.Size() && address-r.Start <= r.Size()-size
+}
+
+// Layout says which accesses the engines make themselves. Every other one ends
+// the run with the reason Access.
+type Layout struct {
+	// Readable is the RAM that follows the core's header.
+	Readable Range
+	// Writable is a part of Readable.
+	Writable Range
+}

@@ -1,0 +1,47 @@
+// Package cpu holds what the engines and the machine agree on: a core's state,
+// the layout of its RAM, and the reasons why guest code stops running. It knows
+// no instruction set.
+package cpu
+
+import "unsafe"
+
+// Reg numbers a slot of State.Reg.
+type Reg uint8
+
+// FirstTemp is the first slot that belongs to the translator. A front end
+// numbers its guest's registers below it.
+const FirstTemp Reg = 128
+
+// HeaderSize is the distance from a core's State to the first byte of its RAM.
+// A fixed distance lets one host register address both. Only the header's first
+// page is ever touched.
+const HeaderSize = 64 << 10
+
+// State is all that a core has besides its RAM. It lives in mapped memory, so it
+// holds no Go pointer. Between runs it is exact: every instruction before PC has
+// retired and is counted, and no other has had any effect on a register.
+type State struct {
+	// Reg holds 32-bit integers zero-extended.
+	Reg [256]uint64
+	PC  uint64
+
+	Instructions uint64
+	// Cycles is the core's clock. The machine adds the cycles spent waiting.
+	Cycles uint64
+
+	// Rounding and FloatFlags are softfloat's Rounding and sticky Flags.
+	Rounding   uint8
+	FloatFlags uint8
+
+	// Exit says why the last run ended.
+	Exit Exit
+
+	replay replay
+}
+
+// At returns the State at the start of memory, which must be mapped outside the
+// Go heap and hold HeaderSize bytes followed by the whole of Layout.Readable.
+// Zeroed memory is a valid State.
+func At(memory []byte) *State {
+	return (*State)(unsafe.Pointer(&memory[:HeaderSize][0]))
+}
