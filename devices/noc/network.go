@@ -6,14 +6,10 @@
 // events, from one goroutine at a time.
 package noc
 
-// Time is virtual time in picoseconds.
-type Time = int64
-
-// Event is a callback at a virtual time.
-type Event interface{ Fire(now Time) }
+import "github.com/coremesh/coremesh/machine"
 
 // Scheduler fires events in order of time, and in order of posting at equal times.
-type Scheduler interface{ Post(at Time, event Event) }
+type Scheduler interface{ Post(at machine.Time, event machine.Event) }
 
 // Message asks for Bytes (possibly none) to be carried between two ranks,
 // which may be the same. Both events are optional and fire strictly later than
@@ -22,9 +18,9 @@ type Message struct {
 	From, To int
 	Bytes    uint64
 	// Departed fires when the last byte has left the sender, before Delivered.
-	Departed Event
+	Departed machine.Event
 	// Delivered fires when the last byte has arrived, in send order for each pair of ranks.
-	Delivered Event
+	Delivered machine.Event
 }
 
 // Network carries messages between the ranks of one chip.
@@ -39,7 +35,7 @@ func New(config Config, cores int, seed uint64, scheduler Scheduler) (*Network, 
 }
 
 // Send starts a message. now must be the scheduler's current time.
-func (n *Network) Send(now Time, m Message) {
+func (n *Network) Send(now machine.Time, m Message) {
 	if m.Departed != nil {
 		n.scheduler.Post(now+1, m.Departed)
 	}
