@@ -10,17 +10,16 @@ const (
 	Double
 )
 
-// The widths are computed so that the hot paths need no branch or table.
-func (f Format) fractionBits() uint { return 23 + 29*uint(f&1) }
-func (f Format) exponentBits() uint { return 8 + 3*uint(f&1) }
+// The shapes are computed, so that the hot paths need no branch or table.
+func (f Format) fractionBits() uint { return 23 + 29*uint(f) }
+func (f Format) signBit() uint64    { return 1<<31 + (1<<63-1<<31)*uint64(f) }
+func (f Format) infinity() uint64   { return 0xff<<23 + (0x7ff<<52-0xff<<23)*uint64(f) }
 
 // bias is also the exponent of the largest finite number.
-func (f Format) bias() int { return 1<<(f.exponentBits()-1) - 1 }
+func (f Format) bias() int { return 127 + (1023-127)*int(f) }
 
-func (f Format) signBit() uint64        { return 1 << (f.fractionBits() + f.exponentBits()) }
-func (f Format) smallestNormal() uint64 { return 1 << f.fractionBits() }
+func (f Format) smallestNormal() uint64 { return f.signBit() - f.infinity() }
 func (f Format) quietBit() uint64       { return f.smallestNormal() >> 1 }
-func (f Format) infinity() uint64       { return f.signBit() - f.smallestNormal() }
 
 func (f Format) magnitude(a uint64) uint64 { return a &^ f.signBit() }
 func (f Format) isNegative(a uint64) bool  { return a&f.signBit() != 0 }
