@@ -1,0 +1,36 @@
+/* Counters, named regions and the identity of a simulated core. */
+#ifndef COREMESH_H
+#define COREMESH_H
+
+#include <coremesh_isa.h>
+#include <stdint.h>
+
+/* This core's number, from 0, and how many cores the chip has. */
+int coremesh_core_id(void);
+int coremesh_core_count(void);
+
+/* The instructions that this core has completed. */
+static __inline__ __attribute__((always_inline)) uint64_t coremesh_instructions(void) {
+    uint64_t count;
+    __COREMESH_READ_INSTRUCTIONS(count);
+    return count;
+}
+
+/* The cycles of this core's clock since the run began. */
+static __inline__ __attribute__((always_inline)) uint64_t coremesh_cycles(void) {
+    uint64_t count;
+    __COREMESH_READ_CYCLES(count);
+    return count;
+}
+
+/* The result file gives the calls, instructions and time between a begin and the end of the same
+   name, for each core. Regions may nest. */
+static __inline__ __attribute__((always_inline)) void coremesh_region_begin(const char *name) {
+    __COREMESH_MARKER(1, name);
+}
+
+static __inline__ __attribute__((always_inline)) void coremesh_region_end(const char *name) {
+    __COREMESH_MARKER(2, name);
+}
+
+#endif

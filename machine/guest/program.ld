@@ -1,0 +1,56 @@
+/* [unmapped][code, constants][stack][data, heap]: a null pointer, a store into code and a stack
+   overflow each leave the range that the access is checked against. */
+ENTRY(_start)
+
+PHDRS {
+    code PT_LOAD FLAGS(5);
+    stack PT_LOAD FLAGS(6);
+    data PT_LOAD FLAGS(6);
+    tls PT_TLS;
+}
+
+SECTIONS {
+    . = 0x10000;
+    .text : { *(.text .text.*) } :code
+    .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } :code
+    .eh_frame : { *(.eh_frame) } :code
+    .constructors : ALIGN(8) {
+        __init_array_start = .;
+        KEEP(*(.preinit_array))
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+        KEEP(*(.init_array))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+        KEEP(*(.fini_array))
+        __fini_array_end = .;
+    } :code
+
+    .stack ALIGN(0x1000) (NOLOAD) : {
+        . += DEFINED(__stack_size) ? __stack_size : 8M;
+        . = ALIGN(0x1000);
+        __stack_top = .;
+    } :stack
+
+    /* The runtime's variables lie together, between the program's arrays, to share a page. */
+    .data : {
+        *(EXCLUDE_FILE(*libc.a:*) .data EXCLUDE_FILE(*libc.a:*) .data.*)
+        *(.data .data.*)
+        __global_pointer$ = . + 0x800;
+        *(.sdata .sdata.* .got .got.*)
+    } :data
+
+    /* A core has one thread, which uses the image of its thread-local variables in place. */
+    .tdata : ALIGN(64) {
+        __tls_base = .;
+        *(.tdata .tdata.*)
+        BYTE(0) /* keeps the section, so that the image always starts here */
+    } :data :tls
+    .tbss : { *(.tbss .tbss.* .tcommon) } :data :tls
+    .bss ALIGN(ADDR(.tbss) + SIZEOF(.tbss), 16) : {
+        *(.sbss .sbss.* .scommon)
+        *libc.a:*(.bss .bss.*)
+        *(.bss .bss.* COMMON)
+    } :data
+    _end = .;
+}

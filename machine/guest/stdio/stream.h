@@ -1,0 +1,56 @@
+/* The inside of a FILE. */
+#ifndef STREAM_H
+#define STREAM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NO_FILE = -1 }; /* the descriptor of a stream over a string */
+
+/* The buffer holds unread input or unwritten output, never both: one of the two windows is empty. */
+struct __file {
+    char *in, *in_end;   /* input not yet consumed */
+    char *out, *out_end; /* room for output; what lies before it is not yet written */
+    char *buffer;
+    size_t size;
+    int fd;
+    unsigned char buffering; /* _IOFBF, _IOLBF or _IONBF */
+    bool readable, writable, appends;
+    bool at_end, failed;
+    bool line_complete; /* a newline was buffered during this call */
+    bool allocated;
+    FILE *next; /* in the list of open streams */
+};
+
+extern FILE *__open_streams;
+
+/* Writes pending output and gives unread input back to the file. */
+bool __stream_flush(FILE *stream);
+/* Writes what does not fit the room that is left, and returns how much was taken. */
+size_t __stream_overflow(FILE *stream, const char *bytes, size_t count);
+/* Reads from the file itself; returns 0 at its end or on an error. */
+size_t __stream_read(FILE *stream, char *bytes, size_t count);
+/* Refills the empty input window; returns false if there is no more. */
+bool __stream_fill(FILE *stream);
+
+static inline size_t stream_put(FILE *stream, const char *bytes, size_t count) {
+    if (stream->buffering == _IOLBF && memchr(bytes, '\n', count))
+        stream->line_complete = true;
+    if (count > (size_t)(stream->out_end - stream->out))
+        return __stream_overflow(stream, bytes, count);
+    memcpy(stream->out, bytes, count);
+    stream->out += count;
+    return count;
+}
+
+/* Ends a call that wrote, so that even an unbuffered printf costs one system call. */
+static inline bool stream_finish(FILE *stream) {
+    return (stream->buffering != _IONBF && !stream->line_complete) || __stream_flush(stream);
+}
+
+static inline int stream_peek(FILE *stream) {
+    return stream->in != stream->in_end || __stream_fill(stream) ? (unsigned char)*stream->in : EOF;
+}
+
+#endif

@@ -1,0 +1,96 @@
+package cc
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A request is a command line written for mpicc, made fit for the cross compiler.
+type request struct {
+	args      []string
+	notes     []string // for the user, about arguments that were dropped
+	links     bool
+	ownScript bool // it names a linker script
+	show      bool // print the command instead of running it
+}
+
+func parseArguments(args []string) (request, error) {
+	var r request
+	var hasInput, stopsEarly bool
+	for len(args) > 0 {
+		words := args[:1]
+		if takesValue(args[0]) && len(args) > 1 {
+			words = args[:2]
+		}
+		args = args[len(words):]
+		arg := strings.Join(words, "")
+		switch {
+		case isCPlusPlus(arg):
+			return r, fmt.Errorf("C++ is not available (%s): programs must be written in C", arg)
+		case isOneOf(arg, "-fopenmp", "-fopenmp=*", "-qopenmp", "-openmp", "-lgomp", "-lomp"):
+			return r, fmt.Errorf("OpenMP is not available, since a core runs one thread: build without %s", arg)
+		case isOneOf(arg, "-shared"):
+			return r, fmt.Errorf("shared libraries are not available: make a static one with ar")
+		case isOneOf(arg, "-pthread", "-lpthread"):
+			r.notes = []string{"threads are not available: ignoring " + arg}
+		case isOneOf(arg, "-show", "-showme", "--showme"):
+			r.show, hasInput = true, true
+		case !isNeedless(arg):
+			r.args = append(r.args, words...)
+		}
+		hasInput = hasInput || arg == "-" || !strings.HasPrefix(arg, "-")
+		stopsEarly = stopsEarly || isOneOf(arg, "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only")
+		r.ownScript = r.ownScript || isOneOf(arg, "-T*", "-Wl,-T*", "-Wl,--script*") && !isOneOf(arg, "-Ttext*", "-Wl,-Ttext*")
+	}
+	r.links = hasInput && !stopsEarly
+	return r, nil
+}
+
+// isOneOf matches an argument against words, of which those that end in * are prefixes.
+func isOneOf(arg string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		prefix, open := strings.CutSuffix(pattern, "*")
+		return arg == pattern || open && strings.HasPrefix(arg, prefix)
+	})
+}
+
+func takesValue(option string) bool {
+	return isOneOf(option, "-o", "-x", "-l", "-L", "-I", "-D", "-U", "-T", "-u", "-e", "-MF", "-MT", "-MQ",
+		"-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-Xlinker", "-Xassembler", "--param")
+}
+
+func isCPlusPlus(arg string) bool {
+	if strings.HasPrefix(arg, "-") {
+		return isOneOf(arg, "-xc++*", "-std=c++*", "-std=gnu++*", "-lstdc++")
+	}
+	return isOneOf(filepath.Ext(arg), ".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP")
+}
+
+// isNeedless reports an argument that asks for what every program has anyway, or
+// for something about an x86 host or its dynamic linker.
+func isNeedless(arg string) bool {
+	if isOneOf(arg, "-march=rv*", "-mtune=sifive*", "-mtune=rocket", "-mtune=size") {
+		return false
+	}
+	return isOneOf(arg, "-lm", "-lrt", "-ldl", "-lutil", "-lmpi", "-lmpich",
+		"-march=*", "-mtune=*", "-mcpu=native", "-m32", "-m64", "-mmmx", "-msse*", "-mssse3", "-mavx*",
+		"-mno-sse*", "-mno-avx*", "-mfma", "-mbmi*", "-mpopcnt", "-mlzcnt", "-maes", "-mf16c", "-mfpmath=*",
+		"-mprefer-vector-width=*", "-malign-double", "-mieee-fp", "-mno-red-zone", "-mcmodel=small",
+		"-mcmodel=medium", "-mcmodel=large", "-fcf-protection*", "-fstack-protector*",
+		"-fPIC", "-fpic", "-fPIE", "-fpie", "-pie", "-rdynamic", "-D_FORTIFY_SOURCE*")
+}
+
+// shellWords joins a command's words so that a shell splits them in the same way.
+func shellWords(words []string) string {
+	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plain.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

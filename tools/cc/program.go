@@ -1,0 +1,155 @@
+package cc
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+)
+
+// Build compiles one C file with -O2 -g, unless the cache has the result for its
+// present text and that of its headers, and returns the ELF file's path.
+func (t *Toolchain) Build(sourcePath string) (elfPath string, err error) {
+	source, err := filepath.Abs(sourcePath)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(sourcePath); err != nil {
+		return "", err
+	}
+	return t.buildCached(source, nil)
+}
+
+// BuildSource is Build for a text. The name, such as ring.c, appears in reports; its
+// extension gives the language, C if there is none. The flags follow -O2 -g.
+func (t *Toolchain) BuildSource(name string, text []byte, flags ...string) (elfPath string, err error) {
+	if name = filepath.Base(name); filepath.Ext(name) == "" {
+		name += ".c"
+	}
+	source := filepath.Join(t.cache, "sources", digest(string(text)), name)
+	if !exists(source) {
+		if err := publish(source, text, 0o666); err != nil {
+			return "", err
+		}
+	}
+	return t.buildCached(source, flags)
+}
+
+// A receipt says what a source was last compiled to, and from what.
+type receipt struct {
+	ELF    string
+	Inputs map[string]string // the digests of the source and its headers, by path
+}
+
+func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
+	key := digest(append([]string{t.runtime, source, os.Getenv("CPATH"), os.Getenv("C_INCLUDE_PATH")}, flags...)...)
+	receiptPath := filepath.Join(t.cache, "receipts", key)
+	if elfPath, ok := stillValid(receiptPath); ok {
+		return elfPath, nil
+	}
+	if err := t.buildRuntime(); err != nil {
+		return "", err
+	}
+	started := time.Now()
+	image, inputs, err := t.compileProgram(source, flags)
+	if err != nil {
+		return "", err
+	}
+	name := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)) + ".elf"
+	made := receipt{filepath.Join(t.cache, "programs", digest(string(image)), name), map[string]string{}}
+	if err := publish(made.ELF, image, 0o777); err != nil {
+		return "", err
+	}
+	for _, input := range inputs {
+		made.Inputs[input] = fileDigest(input)
+		if info, err := os.Stat(input); err != nil || info.ModTime().After(started) {
+			return made.ELF, nil // the compiler may have seen another text, so promise nothing
+		}
+	}
+	encoded, err := json.Marshal(made)
+	if err != nil {
+		return "", err
+	}
+	return made.ELF, publish(receiptPath, encoded, 0o666)
+}
+
+func stillValid(receiptPath string) (elfPath string, ok bool) {
+	var last receipt
+	encoded, err := os.ReadFile(receiptPath)
+	if err != nil || json.Unmarshal(encoded, &last) != nil {
+		return "", false
+	}
+	for input, sum := range last.Inputs {
+		if fileDigest(input) != sum {
+			return "", false
+		}
+	}
+	return last.ELF, exists(last.ELF)
+}
+
+// fileDigest is empty for a file that cannot be read.
+func fileDigest(path string) string {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return ""
+	}
+	return digest(string(content))
+}
+
+// compileProgram returns the ELF image and the paths of the files that went into
+// it. The image depends neither on where the source lies nor on the date.
+func (t *Toolchain) compileProgram(source string, flags []string) (image []byte, inputs []string, err error) {
+	scratch, err := os.MkdirTemp("", "coremesh-cc-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(scratch)
+	folder, output, rule := filepath.Dir(source), filepath.Join(scratch, "elf"), filepath.Join(scratch, "rule")
+	name := filepath.Base(source)
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	request, err := parseArguments(slices.Concat(rename(folder, "."),
+		[]string{"-O2", "-g", "-MD", "-MT", "elf", "-MF", rule, "-o", output, name}, flags))
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, err := outputIn(folder, t.command(request)); err != nil {
+		return nil, nil, fmt.Errorf("cannot compile %s: %w", name, err)
+	}
+	inputs = []string{source}
+	text, _ := os.ReadFile(rule) // plain assembly has no rule, and no headers
+	for _, input := range prerequisites(string(text)) {
+		if !filepath.IsAbs(input) {
+			input = folder + string(filepath.Separator) + input // not cleaned: .. may follow a link
+		}
+		inputs = append(inputs, input)
+	}
+	image, err = os.ReadFile(output)
+	return image, inputs, err
+}
+
+// prerequisites reads the file names in a make rule, as the compiler escapes them.
+func prerequisites(rule string) []string {
+	_, list, _ := strings.Cut(strings.ReplaceAll(rule, "\\\n", " "), ":")
+	names := regexp.MustCompile(`(?:\\ |\S)+`).FindAllString(list, -1)
+	unescape := strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
+	for i, name := range names {
+		names[i] = unescape.Replace(name)
+	}
+	return names
+}
+
+// publish puts a file into the cache so that nobody sees a part of it.
+func publish(path string, content []byte, mode os.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return unusableCache(err)
+	}
+	return renameio.WriteFile(path, content, mode)
+}

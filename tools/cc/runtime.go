@@ -1,0 +1,113 @@
+package cc
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	finishedArchive = "libc.a"
+	partialArchive  = "partial.a"
+)
+
+func runtimeFlags() []string {
+	return []string{"-O2", "-g", "-ffunction-sections", "-fdata-sections", "-Wall", "-Wextra", "-Werror"}
+}
+
+// buildRuntime makes sure that the cache has the headers, the linker script and
+// one archive of the runtime, MPI and the C library.
+func (t *Toolchain) buildRuntime() error {
+	archive := filepath.Join(t.runtime, finishedArchive)
+	if exists(archive) {
+		return nil
+	}
+	lock, err := lockFolder(t.runtime)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if exists(archive) {
+		return nil
+	}
+	for file, content := range t.sources {
+		if err := writeFile(filepath.Join(t.runtime, file), []byte(content)); err != nil {
+			return err
+		}
+	}
+	objects, err := t.compileRuntime()
+	if err != nil {
+		return err
+	}
+	if err := t.mergeWithLibc(objects); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(t.runtime, partialArchive), archive)
+}
+
+// compileRuntime returns the objects' names. Meanwhile it copies the C library and
+// libgcc, without line numbers, which would pass for the user's in a report.
+func (t *Toolchain) compileRuntime() ([]string, error) {
+	libgcc, err := outputIn(t.runtime, t.tool("gcc", append(t.compileFlags(), "-print-libgcc-file-name")...))
+	if err != nil {
+		return nil, err
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.NumCPU())
+	start := func(tool string, args ...string) {
+		group.Go(func() error {
+			_, err := outputIn(t.runtime, t.tool(tool, args...))
+			return err
+		})
+	}
+	start("objcopy", "--strip-debug", filepath.Join(t.prefix, t.libc), partialArchive)
+	start("objcopy", "--strip-debug", strings.TrimSpace(libgcc), "libgcc.a")
+	var objects []string
+	for _, unit := range t.sources.units() {
+		object := strings.ReplaceAll(unit, "/", "-") + ".o"
+		objects = append(objects, object)
+		start("gcc", slices.Concat(t.compileFlags(), runtimeFlags(),
+			[]string{"-c", filepath.Join(t.runtime, unit), "-o", object})...)
+	}
+	return objects, group.Wait()
+}
+
+// mergeWithLibc adds the objects to the C library and drops the members that they
+// replace. With two archives the linker would give strdup the library's own malloc.
+func (t *Toolchain) mergeWithLibc(objects []string) error {
+	ours, err := t.definitions(objects...)
+	if err != nil {
+		return err
+	}
+	theirs, err := t.definitions(partialArchive)
+	if err != nil {
+		return err
+	}
+	var replaced []string
+	for symbol := range ours {
+		replaced = append(replaced, theirs[symbol]...)
+	}
+	slices.Sort(replaced)
+	if _, err := outputIn(t.runtime, t.tool("ar", append([]string{"dS", partialArchive}, slices.Compact(replaced)...)...)); err != nil {
+		return err
+	}
+	_, err = outputIn(t.runtime, t.tool("ar", append([]string{"rs", partialArchive}, objects...)...))
+	return err
+}
+
+// definitions maps each global symbol to the objects or archive members that define it.
+func (t *Toolchain) definitions(files ...string) (map[string][]string, error) {
+	listing, err := outputIn(t.runtime, t.tool("nm", append([]string{"-A", "-g", "--defined-only"}, files...)...))
+	definers := map[string][]string{}
+	for line := range strings.Lines(listing) { // [archive:]object:address kind symbol
+		if fields := strings.Fields(line); len(fields) == 3 {
+			place := strings.Split(fields[0], ":")
+			definers[fields[2]] = append(definers[fields[2]], place[len(place)-2])
+		}
+	}
+	return definers, err
+}

@@ -1,0 +1,124 @@
+// Package cc builds guest programs: it drives an instruction set's cross compiler
+// and links with the guest runtime and MPI. It keeps the runtime, and the programs
+// that it is asked to build, in the user's cache directory, keyed by their content.
+// Any number of goroutines and processes may use it at once.
+package cc
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Toolchain compiles for one instruction set.
+type Toolchain struct {
+	Target
+	compiler string
+	prefix   string // where the compiler is installed, as /usr
+	sources  runtimeFiles
+	cache    string
+	runtime  string // the folder of the cache for these sources and this compiler
+}
+
+// New finds the toolchain of an instruction set. It starts no program.
+func New(isa string) (*Toolchain, error) {
+	target, err := findTarget(isa)
+	if err != nil {
+		return nil, err
+	}
+	t := &Toolchain{Target: target}
+	if t.compiler, err = exec.LookPath(target.triple + "-gcc"); err != nil {
+		return nil, target.missing("the compiler " + target.triple + "-gcc")
+	}
+	installed, err := filepath.EvalSymlinks(t.compiler)
+	if err != nil {
+		return nil, err
+	}
+	t.prefix = filepath.Dir(filepath.Dir(installed))
+	versions, err := stamps(installed, filepath.Join(t.prefix, target.libc))
+	if err != nil {
+		return nil, target.missing("the C library")
+	}
+	if t.cache, err = cacheFolder(); err != nil {
+		return nil, err
+	}
+	if t.sources, err = collectRuntime(target); err != nil {
+		return nil, err
+	}
+	key := digest(slices.Concat(versions, t.sources.contents(), t.compileFlags(), runtimeFlags())...)
+	t.runtime = filepath.Join(t.cache, "runtime", target.ISA+"-"+key)
+	return t, nil
+}
+
+// Compiler returns the path of the cross compiler.
+func (t *Toolchain) Compiler() string { return t.compiler }
+
+// Run is `coremesh cc`: it takes what mpicc takes. When the compiler itself fails,
+// it has said why on stderr and the error is an *exec.ExitError.
+func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
+	request, err := parseArguments(args)
+	if err != nil {
+		return err
+	}
+	for _, note := range request.notes {
+		fmt.Fprintln(stderr, "coremesh cc:", note)
+	}
+	if err := t.buildRuntime(); err != nil {
+		return err
+	}
+	command := t.command(request)
+	if request.show {
+		_, err := fmt.Fprintln(stdout, shellWords(command.Args))
+		return err
+	}
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
+	return command.Run()
+}
+
+// compileFlags apply to the runtime and to programs alike.
+func (t *Toolchain) compileFlags() []string {
+	return slices.Concat(t.flags, linuxTypes(), []string{
+		"-ftls-model=local-exec", "-D__coremesh__",
+		"-isystem", filepath.Join(t.runtime, "include"),
+		"-isystem", filepath.Join(t.prefix, t.headers),
+	}, rename(t.runtime, RuntimePrefix))
+}
+
+// rename hides a folder's path from __FILE__ and DWARF. The assembler hears only the second flag.
+func rename(folder, name string) []string {
+	return []string{"-ffile-prefix-map=" + folder + "=" + name, "-fdebug-prefix-map=" + folder + "=" + name}
+}
+
+func (t *Toolchain) command(r request) *exec.Cmd {
+	args := slices.Concat(t.compileFlags(), r.args)
+	if r.links {
+		if !r.ownScript {
+			args = append(args, "-T", filepath.Join(t.runtime, "machine", "program.ld"))
+		}
+		args = append(args, "-static", "-nostdlib", "-L"+t.runtime,
+			"-Wl,--gc-sections,--start-group,-lc,-lgcc,--end-group")
+	}
+	return exec.Command(t.compiler, args...)
+}
+
+// tool prepares one of the programs that come with the compiler, such as ar.
+func (t *Toolchain) tool(name string, args ...string) *exec.Cmd {
+	return exec.Command(t.triple+"-"+name, args...)
+}
+
+// outputIn runs a command in a folder, at a fixed date. Its error holds the command's diagnostics.
+func outputIn(folder string, command *exec.Cmd) (string, error) {
+	var diagnostics bytes.Buffer
+	command.Dir, command.Stderr = folder, &diagnostics
+	command.Env = append(command.Environ(), "SOURCE_DATE_EPOCH=0")
+	output, err := command.Output()
+	if err != nil && diagnostics.Len() > 0 {
+		return "", fmt.Errorf("%s failed:\n%s", filepath.Base(command.Path), strings.TrimSpace(diagnostics.String()))
+	}
+	return string(output), err
+}
