@@ -1,0 +1,181 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// MaxUnits bounds a block.
+const MaxUnits = 64
+
+// Builder turns a front end's calls into a Block. It holds a unit's register
+// writes back until Retire, so a front end may make them in any order.
+type Builder struct {
+	word    Type
+	costs   cpu.Costs
+	markers uint64
+
+	block     Block
+	at        Point // past the instructions seen so far
+	unitStart int   // index of the unit's first Inst
+	nextTemp  cpu.Reg
+	writes    []write
+	constants []write // guest registers whose value is known
+	stored    bool
+}
+
+type write struct {
+	reg   cpu.Reg
+	value Value
+}
+
+// NewBuilder returns a builder for a guest whose addresses have type word. Bit n
+// of markers says that marker n ends a run.
+func NewBuilder(word Type, costs cpu.Costs, markers uint64) *Builder {
+	return &Builder{word: word, costs: costs, markers: markers}
+}
+
+// Start begins a block.
+func (b *Builder) Start(pc uint64) {
+	b.block = Block{Units: b.block.Units[:0], Insts: b.block.Insts[:0]}
+	b.at = Point{PC: pc}
+	b.constants = b.constants[:0]
+	b.stored = false
+}
+
+// PC returns the address of the open unit.
+func (b *Builder) PC() uint64 { return b.block.LastUnit().PC }
+
+// NextPC returns the address past the instructions seen so far.
+func (b *Builder) NextPC() uint64 { return b.at.PC }
+
+// Units returns the number of units so far.
+func (b *Builder) Units() int { return len(b.block.Units) }
+
+// Ended reports whether the block has got its End.
+func (b *Builder) Ended() bool { return b.block.End.Kind != Continue }
+
+// Stored reports whether the block writes to memory.
+func (b *Builder) Stored() bool { return b.stored }
+
+// Open begins a unit.
+func (b *Builder) Open() {
+	b.block.Units = append(b.block.Units, b.at)
+	b.unitStart = len(b.block.Insts)
+	b.nextTemp = cpu.FirstTemp
+}
+
+// Count adds a guest instruction of size bytes to the open unit.
+func (b *Builder) Count(size int, class cpu.Class) {
+	b.at.PC = (b.at.PC + uint64(size)) & b.word.Mask()
+	b.at.Instructions++
+	b.at.Cycles += uint32(b.costs[class])
+}
+
+// Get returns the value of a guest register.
+func (b *Builder) Get(t Type, reg cpu.Reg) Value {
+	for _, known := range [][]write{b.writes, b.constants} {
+		if i := indexOf(known, reg); i >= 0 {
+			value := known[i].value
+			value.Type = t
+			return value
+		}
+	}
+	return Slot(t, reg)
+}
+
+// Set gives a guest register a value.
+func (b *Builder) Set(reg cpu.Reg, value Value) {
+	b.writes = append(without(b.writes, reg), write{reg, value})
+}
+
+func indexOf(writes []write, reg cpu.Reg) int {
+	return slices.IndexFunc(writes, func(w write) bool { return w.reg == reg })
+}
+
+func without(writes []write, reg cpu.Reg) []write {
+	return slices.DeleteFunc(writes, func(w write) bool { return w.reg == reg })
+}
+
+// Retire closes the open unit and makes its register writes.
+func (b *Builder) Retire() {
+	// The writes and the End read their operands at once, so an operand that is
+	// about to be overwritten is copied first.
+	preserve := func(v *Value, earlier []write) {
+		if v.InReg && indexOf(earlier, v.Reg) >= 0 {
+			*v = b.append(Inst{Op: Move, Type: v.Type, Args: [3]Value{*v}})
+		}
+	}
+	preserve(&b.block.End.A, b.writes)
+	preserve(&b.block.End.B, b.writes)
+	for i := range b.writes {
+		preserve(&b.writes[i].value, b.writes[:i])
+	}
+	for i, w := range b.writes {
+		b.constants = without(b.constants, w.reg)
+		if w.value.IsConst() {
+			b.constants = append(b.constants, w)
+		}
+		if !w.value.Is(w.reg) && !b.retarget(w, b.writes[i+1:]) {
+			b.block.Insts = append(b.block.Insts, Inst{
+				Op: Move, Type: w.value.Type, Dst: w.reg, Args: [3]Value{w.value}, Unit: b.unit(),
+			})
+		}
+	}
+	b.writes = b.writes[:0]
+}
+
+// retarget makes the op that computes a write's value store it in the register
+// directly, where nothing after that op can tell.
+func (b *Builder) retarget(w write, later []write) bool {
+	temp := w.value.Reg
+	if !w.value.InReg || temp < cpu.FirstTemp || b.block.End.Reads(temp) ||
+		slices.ContainsFunc(later, func(l write) bool { return l.value.Is(temp) }) {
+		return false
+	}
+	for i := len(b.block.Insts) - 1; i >= b.unitStart; i-- {
+		in := &b.block.Insts[i]
+		if in.Writes(temp) {
+			in.Dst = w.reg
+			return true
+		}
+		if in.Op.Stops() || in.Reads(temp) || in.Reads(w.reg) {
+			break
+		}
+	}
+	return false
+}
+
+// Finish returns the block, optimised. The builder may then start another.
+func (b *Builder) Finish() *Block {
+	b.block.Edges[Next] = Edge{Point: b.at}
+	combinePairs(&b.block)
+	dropDead(&b.block)
+	block := b.block
+	block.Units = slices.Clone(block.Units)
+	block.Insts = slices.Clone(block.Insts)
+	return &block
+}
+
+func (b *Builder) unit() uint8 { return uint8(len(b.block.Units) - 1) }
+
+// emit adds an op, unless folding makes it needless, and returns its result.
+func (b *Builder) emit(in Inst) Value {
+	if value, ok := fold(&in); ok {
+		return value
+	}
+	return b.append(in)
+}
+
+func (b *Builder) append(in Inst) Value {
+	in.Unit = b.unit()
+	var result Value
+	if in.Type != Void {
+		in.Dst = b.nextTemp
+		b.nextTemp++
+		result = Slot(in.Type, in.Dst)
+	}
+	b.block.Insts = append(b.block.Insts, in)
+	return result
+}

@@ -1,0 +1,90 @@
+package ir
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/softfloat"
+)
+
+// Binary applies an op whose result has the type of its two operands.
+func (b *Builder) Binary(op Op, x, y Value) Value {
+	return b.emit(Inst{Op: op, Type: x.Type, Args: [3]Value{x, y}})
+}
+
+// Apply applies an op that reads nothing but its operands and gives type t.
+func (b *Builder) Apply(op Op, t Type, operands ...Value) Value {
+	in := Inst{Op: op, Type: t}
+	copy(in.Args[:], operands)
+	return b.emit(in)
+}
+
+// ZeroExtend returns the low size bytes of x as type t.
+func (b *Builder) ZeroExtend(t Type, size uint8, x Value) Value {
+	return b.emit(Inst{Op: Extend, Type: t, Size: size, Args: [3]Value{x}})
+}
+
+// SignExtend returns the low size bytes of x, a signed number, as type t.
+func (b *Builder) SignExtend(t Type, size uint8, x Value) Value {
+	return b.emit(Inst{Op: Extend, Type: t, Size: size, Signed: true, Args: [3]Value{x}})
+}
+
+// Compare returns the word 1 if cond holds, else 0.
+func (b *Builder) Compare(cond Cond, x, y Value) Value {
+	return b.emit(Inst{Op: Compare, Type: b.word, Cond: cond, Args: [3]Value{x, y}})
+}
+
+// Select returns x if cond is not 0, else y.
+func (b *Builder) Select(cond, x, y Value) Value { return b.Apply(Select, x.Type, cond, x, y) }
+
+// Memory describes an access.
+type Memory struct {
+	Base   Value
+	Offset int64
+	Size   uint8
+	Signed bool
+	Kind   cpu.AccessKind // Load stands for Store in a store
+}
+
+// Load reads a value of type t.
+func (b *Builder) Load(t Type, m Memory) Value {
+	return b.emit(Inst{Op: Load, Type: t, Args: [3]Value{m.Base}, Offset: m.Offset, Size: m.Size, Signed: m.Signed, Access: m.Kind})
+}
+
+// Store writes the low bytes of value.
+func (b *Builder) Store(m Memory, value Value) {
+	b.stored = true
+	b.emit(Inst{Op: Store, Args: [3]Value{m.Base, value}, Offset: m.Offset, Size: m.Size, Access: max(m.Kind, cpu.Store)})
+}
+
+// StoreIf is a store-conditional whose reservation is reserved, as far as the
+// core knows. It returns the word 1 if it stored, else 0.
+func (b *Builder) StoreIf(reserved Value, m Memory, value Value) Value {
+	b.stored = true
+	return b.emit(Inst{Op: StoreIf, Type: b.word, Args: [3]Value{m.Base, value, reserved}, Offset: m.Offset, Size: m.Size, Access: cpu.StoreConditional})
+}
+
+// TrapIf faults if cond is not 0.
+func (b *Builder) TrapIf(cond Value, reason cpu.Reason, address Value) {
+	b.emit(Inst{Op: Trap, Reason: reason, Args: [3]Value{cond, address}})
+}
+
+// Rounded applies a floating-point op that rounds its result to type t.
+func (b *Builder) Rounded(op Op, t Type, rounding softfloat.Rounding, operands ...Value) Value {
+	in := Inst{Op: op, Type: t, Rounding: rounding}
+	copy(in.Args[:], operands)
+	return b.emit(in)
+}
+
+// MulAdd returns x*y + z, rounded once.
+func (b *Builder) MulAdd(negate Negation, rounding softfloat.Rounding, x, y, z Value) Value {
+	return b.emit(Inst{Op: FloatMulAdd, Type: x.Type, Negate: negate, Rounding: rounding, Args: [3]Value{x, y, z}})
+}
+
+// ConvertInteger applies FloatToInt or FloatFromInt.
+func (b *Builder) ConvertInteger(op Op, t Type, signed bool, rounding softfloat.Rounding, x Value) Value {
+	return b.emit(Inst{Op: op, Type: t, Signed: signed, Rounding: rounding, Args: [3]Value{x}})
+}
+
+// WithSign returns x with the sign that rule takes from y.
+func (b *Builder) WithSign(rule SignRule, x, y Value) Value {
+	return b.emit(Inst{Op: FloatSign, Type: x.Type, Sign: rule, Args: [3]Value{x, y}})
+}

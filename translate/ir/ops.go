@@ -1,0 +1,204 @@
+package ir
+
+// Op is an operation. Its operands are called a, b and c.
+type Op uint8
+
+const (
+	Move Op = iota
+	Add
+	AddScaled // a + b<<Scale
+	Sub
+	Mul
+	MulHighSigned
+	MulHighUnsigned
+	// Dividing by zero gives all ones, and leaves a as the remainder. Overflow wraps.
+	DivSigned
+	DivUnsigned
+	RemSigned
+	RemUnsigned
+	And
+	Or
+	Xor
+	// A shift takes its count modulo the width.
+	ShiftLeft
+	ShiftRight
+	ShiftRightSigned
+	Extend  // the low Size bytes of a; it also truncates
+	Compare // 1 if Cond holds for a and b, else 0
+	Select  // b if a is not 0, else c
+
+	Load    // Size bytes at a+Offset
+	Store   // b, likewise
+	StoreIf // Store if c is not 0; gives 1 if it stored, else 0
+	Trap    // faults with Reason and the address b if a is not 0
+
+	FloatAdd
+	FloatSub
+	FloatMul
+	FloatDiv
+	FloatSqrt
+	FloatMulAdd // a*b + c, fused, after Negate
+	FloatMin
+	FloatMax
+	FloatEqual
+	FloatLess
+	FloatLessEqual
+	FloatSign // a with the sign that the Sign rule takes from b
+	FloatClass
+	FloatConvert
+	FloatToInt
+	FloatFromInt
+	FloatToBits
+	FloatFromBits
+
+	GetFloatFlags
+	SetFloatFlags
+	GetRounding
+	SetRounding
+	// The counters are read as of the start of the unit.
+	GetInstructions
+	GetCycles
+
+	opCount
+)
+
+// operands lists the types that an op accepts, one letter for each operand:
+// r is the result's type, a the first operand's, i any integer, f any float,
+// and * any type.
+type operands string
+
+// traits say what an op does besides computing its result.
+type traits uint8
+
+const (
+	// folds: Eval computes the result from the operands alone.
+	folds traits = 1 << iota
+	commutes
+	// stops: an engine may leave the unit here. Such an op is never dead.
+	stops
+	// changes: it writes state other than a slot. Such an op is never dead.
+	changes
+	rounds
+)
+
+var opTable = [opCount]struct {
+	name     string
+	result   byte // as in operands, or - for none
+	operands operands
+	traits   traits
+}{
+	Move:             {"move", '*', "r", folds},
+	Add:              {"add", 'i', "rr", folds | commutes},
+	AddScaled:        {"add_scaled", 'i', "rr", folds},
+	Sub:              {"sub", 'i', "rr", folds},
+	Mul:              {"mul", 'i', "rr", folds | commutes},
+	MulHighSigned:    {"mul_high_signed", 'i', "rr", folds | commutes},
+	MulHighUnsigned:  {"mul_high_unsigned", 'i', "rr", folds | commutes},
+	DivSigned:        {"div_signed", 'i', "rr", folds},
+	DivUnsigned:      {"div_unsigned", 'i', "rr", folds},
+	RemSigned:        {"rem_signed", 'i', "rr", folds},
+	RemUnsigned:      {"rem_unsigned", 'i', "rr", folds},
+	And:              {"and", 'i', "rr", folds | commutes},
+	Or:               {"or", 'i', "rr", folds | commutes},
+	Xor:              {"xor", 'i', "rr", folds | commutes},
+	ShiftLeft:        {"shift_left", 'i', "rr", folds},
+	ShiftRight:       {"shift_right", 'i', "rr", folds},
+	ShiftRightSigned: {"shift_right_signed", 'i', "rr", folds},
+	Extend:           {"extend", 'i', "i", folds},
+	Compare:          {"compare", 'i', "ia", folds},
+	Select:           {"select", 'i', "irr", folds},
+
+	Load:    {"load", '*', "i", stops},
+	Store:   {"store", '-', "i*", stops | changes},
+	StoreIf: {"store_if", 'i', "iii", stops | changes},
+	Trap:    {"trap", '-', "ii", stops},
+
+	FloatAdd:       {"float_add", 'f', "rr", stops | changes | rounds},
+	FloatSub:       {"float_sub", 'f', "rr", stops | changes | rounds},
+	FloatMul:       {"float_mul", 'f', "rr", stops | changes | rounds},
+	FloatDiv:       {"float_div", 'f', "rr", stops | changes | rounds},
+	FloatSqrt:      {"float_sqrt", 'f', "r", stops | changes | rounds},
+	FloatMulAdd:    {"float_mul_add", 'f', "rrr", stops | changes | rounds},
+	FloatMin:       {"float_min", 'f', "rr", stops | changes},
+	FloatMax:       {"float_max", 'f', "rr", stops | changes},
+	FloatEqual:     {"float_equal", 'i', "fa", stops | changes},
+	FloatLess:      {"float_less", 'i', "fa", stops | changes},
+	FloatLessEqual: {"float_less_equal", 'i', "fa", stops | changes},
+	FloatSign:      {"float_sign", 'f', "rr", stops},
+	FloatClass:     {"float_class", 'i', "f", stops},
+	FloatConvert:   {"float_convert", 'f', "f", stops | changes | rounds},
+	FloatToInt:     {"float_to_int", 'i', "f", stops | changes | rounds},
+	FloatFromInt:   {"float_from_int", 'f', "i", stops | changes | rounds},
+	FloatToBits:    {"float_to_bits", 'i', "f", 0},
+	FloatFromBits:  {"float_from_bits", 'f', "i", 0},
+
+	GetFloatFlags:   {"get_float_flags", 'i', "", 0},
+	SetFloatFlags:   {"set_float_flags", '-', "i", changes},
+	GetRounding:     {"get_rounding", 'i', "", 0},
+	SetRounding:     {"set_rounding", '-', "i", stops | changes},
+	GetInstructions: {"get_instructions", 'i', "", stops},
+	GetCycles:       {"get_cycles", 'i', "", stops},
+}
+
+func (op Op) String() string { return opTable[op].name }
+
+func (op Op) has(t traits) bool { return opTable[op].traits&t != 0 }
+
+// Folds reports whether Eval computes op.
+func (op Op) Folds() bool { return op.has(folds) }
+
+// Commutes reports whether a and b may be swapped.
+func (op Op) Commutes() bool { return op.has(commutes) }
+
+// Stops reports whether an engine may leave the unit at op, so that all guest
+// registers must be up to date there.
+func (op Op) Stops() bool { return op.has(stops) }
+
+// Rounds reports whether op reads Inst.Rounding.
+func (op Op) Rounds() bool { return op.has(rounds) }
+
+// Cond is an integer comparison.
+type Cond uint8
+
+// Each condition is next to its opposite.
+const (
+	Equal Cond = iota
+	NotEqual
+	Less
+	GreaterEqual
+	Greater
+	LessEqual
+	Below // the rest are unsigned
+	AboveEqual
+	Above
+	BelowEqual
+)
+
+// Not returns the opposite condition.
+func (c Cond) Not() Cond { return c ^ 1 }
+
+// Swapped returns the condition that holds with the operands exchanged.
+func (c Cond) Swapped() Cond {
+	return [...]Cond{Equal, NotEqual, Greater, LessEqual, Less, GreaterEqual, Above, BelowEqual, Below, AboveEqual}[c]
+}
+
+func (c Cond) String() string {
+	return [...]string{"==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u"}[c]
+}
+
+// SignRule says where FloatSign gets its sign.
+type SignRule uint8
+
+const (
+	CopySign     SignRule = iota // b's
+	OppositeSign                 // not b's
+	ProductSign                  // that of a*b
+)
+
+// Negation says which terms of FloatMulAdd change sign.
+type Negation uint8
+
+const (
+	NegateAddend Negation = 1 << iota
+	NegateProduct
+)

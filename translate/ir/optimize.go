@@ -1,0 +1,128 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// RegSet is a set of slots.
+type RegSet [4]uint64
+
+// Add puts reg into the set.
+func (s *RegSet) Add(reg cpu.Reg) { s[reg>>6] |= 1 << (reg & 63) }
+
+// Remove takes reg out of the set.
+func (s *RegSet) Remove(reg cpu.Reg) { s[reg>>6] &^= 1 << (reg & 63) }
+
+// Has reports whether reg is in the set.
+func (s *RegSet) Has(reg cpu.Reg) bool { return s[reg>>6]>>(reg&63)&1 != 0 }
+
+// AddAll puts all of other into the set.
+func (s *RegSet) AddAll(other RegSet) {
+	for i := range s {
+		s[i] |= other[i]
+	}
+}
+
+// AddValues puts the slots among values into the set.
+func (s *RegSet) AddValues(values ...Value) {
+	for _, v := range values {
+		if v.InReg {
+			s.Add(v.Reg)
+		}
+	}
+}
+
+// dropDead removes the ops whose result nothing reads. Every guest register is
+// read at the end of the block, and wherever a unit may stop.
+func dropDead(b *Block) {
+	guestRegs := RegSet{^uint64(0), ^uint64(0)}
+	live := guestRegs
+	live.AddValues(b.End.A, b.End.B)
+	restarts := b.restartPoints()
+	kept := len(b.Insts)
+	for i, in := range slices.Backward(b.Insts) {
+		if i+1 == len(b.Insts) || restarts[in.Unit+1] != restarts[b.Insts[i+1].Unit+1] {
+			live.AddAll(guestRegs)
+		}
+		if !in.Op.has(stops|changes) && !live.Has(in.Dst) {
+			continue
+		}
+		if in.Type != Void {
+			live.Remove(in.Dst)
+		}
+		live.AddValues(in.Args[:]...)
+		kept--
+		b.Insts[kept] = in
+	}
+	b.Insts = b.Insts[:copy(b.Insts, b.Insts[kept:])]
+}
+
+// restartPoints gives, at index u+1, the number of units up to u at whose start an
+// engine may have to hand over. Between two of them no one sees the registers.
+func (b *Block) restartPoints() (count [MaxUnits + 1]uint8) {
+	for i := range b.Insts {
+		if in := &b.Insts[i]; in.Op.Stops() {
+			count[in.Unit+1] = 1
+		}
+	}
+	if b.End.Kind == Stop {
+		count[len(b.Units)] = 1
+	}
+	for u := range b.Units {
+		count[u+1] += count[u]
+	}
+	return count
+}
+
+// combinePairs merges a left shift into the one op that reads and overwrites its
+// result: guests without extensions or scaled addressing spell them that way.
+func combinePairs(b *Block) {
+	restarts := b.restartPoints()
+	for i := 0; i < len(b.Insts); i++ {
+		shift := b.Insts[i]
+		if shift.Op != ShiftLeft || !shift.Args[0].InReg || !shift.Args[1].IsConst() {
+			continue
+		}
+		for j := i + 1; j < len(b.Insts) && restarts[b.Insts[j].Unit+1] == restarts[shift.Unit+1]; j++ {
+			user := &b.Insts[j]
+			if user.Op.Stops() {
+				break
+			}
+			if user.Writes(shift.Dst) && user.Type == shift.Type && absorbShift(user, &shift) {
+				b.Insts = slices.Delete(b.Insts, i, i+1)
+				i--
+				break
+			}
+			if user.Reads(shift.Dst) || user.Writes(shift.Dst) || user.Writes(shift.Args[0].Reg) {
+				break
+			}
+		}
+	}
+}
+
+func absorbShift(user, shift *Inst) bool {
+	source, count := shift.Args[0], shift.Args[1].Const
+	a, b := user.Args[0], user.Args[1]
+	switch user.Op {
+	case Add:
+		if a.Is(shift.Dst) == b.Is(shift.Dst) || count > 3 {
+			return false
+		}
+		if a.Is(shift.Dst) {
+			a = b
+		}
+		user.Op, user.Scale, user.Args = AddScaled, uint8(count), [3]Value{a, source}
+		return true
+	case ShiftRight, ShiftRightSigned:
+		width := user.Type.Bits() - count
+		if !a.Is(shift.Dst) || b != shift.Args[1] || width != 8 && width != 16 && width != 32 {
+			return false
+		}
+		user.Signed, user.Size = user.Op == ShiftRightSigned, uint8(width/8)
+		user.Op, user.Args = Extend, [3]Value{source}
+		return true
+	}
+	return false
+}

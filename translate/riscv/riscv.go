@@ -1,0 +1,149 @@
+// Package riscv is the front end for RV32GC, as the RISC-V unprivileged
+// specification defines it. Misaligned loads and stores work; misaligned atomics
+// fault.
+package riscv
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"slices"
+
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/decode"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// The slots: x0 to x31, f0 to f31, then what has no name in assembly.
+const (
+	ra, sp, t0             cpu.Reg = 1, 2, 5
+	s0, s1, s2             cpu.Reg = 8, 9, 18
+	a0, a1, a2, a3, a4, a5 cpu.Reg = 10, 11, 12, 13, 14, 15
+	a7                     cpu.Reg = 17
+	f0                     cpu.Reg = 32
+	// reservation is the address of the last lr plus 1, or 0 for none.
+	reservation cpu.Reg = 64
+)
+
+// row is one instruction.
+type row struct {
+	pattern string
+	name    string
+	format  *format
+	class   cpu.Class
+	lower   semantics
+}
+
+// reserved names a row that takes encodings away from a later one.
+const reserved = ""
+
+func allRows() []row {
+	return slices.Concat(integerRows(), atomicRows(), floatRows(), compressedRows())
+}
+
+// frontEnd decodes for one word size.
+type frontEnd struct {
+	word  ir.Type
+	table *decode.Table[row]
+}
+
+// RV32 returns the 32-bit architecture.
+func RV32() *translate.Arch {
+	f := &frontEnd{word: ir.I32, table: decode.NewTable[row](0)}
+	rows := allRows()
+	for i := range rows {
+		f.table.Add(decode.Parse(rows[i].pattern), &rows[i])
+	}
+	return &translate.Arch{
+		Name:          "rv32",
+		Machine:       elf.EM_RISCV,
+		Class:         elf.ELFCLASS32,
+		Registers:     slices.Clone(registerNames[:]),
+		Stack:         sp,
+		ReturnAddress: ra,
+		Syscall:       translate.SyscallABI{Number: a7, Args: [6]cpu.Reg{a0, a1, a2, a3, a4, a5}, Result: a0},
+		Busiest:       []cpu.Reg{a5, a0, a4, sp, s0, a1, a2, a3, ra, s1, s2},
+		Lower:         f.lower,
+		Disassemble:   f.disassemble,
+	}
+}
+
+// Encoding is the fixed bits of one instruction.
+type Encoding struct {
+	Name string
+	decode.Pattern
+}
+
+// Encodings lists the instructions in decoding order: the first match wins.
+func Encodings() []Encoding {
+	var encodings []Encoding
+	for _, r := range allRows() {
+		if r.name != reserved {
+			encodings = append(encodings, Encoding{r.name, decode.Parse(r.pattern)})
+		}
+	}
+	return encodings
+}
+
+// fetch returns the instruction at the start of code, or size 0 if code ends first.
+func fetch(code []byte) (word uint32, size int) {
+	switch {
+	case len(code) >= 2 && code[0]&3 != 3:
+		return uint32(binary.LittleEndian.Uint16(code)), 2
+	case len(code) >= 4:
+		return binary.LittleEndian.Uint32(code), 4
+	}
+	return 0, 0
+}
+
+// find returns the row for an instruction, or nil.
+func (f *frontEnd) find(word uint32) *row {
+	if r := f.table.Find(word); r != nil && r.name != reserved {
+		return r
+	}
+	return nil
+}
+
+func (f *frontEnd) lower(b *ir.Builder, code []byte) {
+	word, size := fetch(code)
+	if size == 0 {
+		b.Fault(cpu.BadFetch)
+		return
+	}
+	r := f.find(word)
+	if r == nil {
+		b.Count(size, cpu.ClassSystem)
+		b.Fault(cpu.Illegal)
+		return
+	}
+	b.Count(size, r.class)
+	r.lower(builder{b, f.word}, r.format.fieldsOf(word))
+}
+
+// semantics is an instruction's meaning.
+type semantics func(b builder, i fields)
+
+// builder adds RISC-V's registers to the IR builder.
+type builder struct {
+	*ir.Builder
+	word ir.Type
+}
+
+func (b builder) constant(value int64) ir.Value { return ir.Const(b.word, uint64(value)) }
+
+func (b builder) x(reg cpu.Reg) ir.Value {
+	if reg == 0 {
+		return b.constant(0)
+	}
+	return b.Get(b.word, reg)
+}
+
+func (b builder) setX(reg cpu.Reg, value ir.Value) {
+	if reg != 0 {
+		b.Set(reg, value)
+	}
+}
+
+func (b builder) f(t ir.Type, reg cpu.Reg) ir.Value { return b.Get(t, f0+reg) }
+
+func (b builder) setF(reg cpu.Reg, value ir.Value) { b.Set(f0+reg, value) }
