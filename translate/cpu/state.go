@@ -45,3 +45,14 @@ type State struct {
 func At(memory []byte) *State {
 	return (*State)(unsafe.Pointer(&memory[:HeaderSize][0]))
 }
+
+// RAM returns the host address of the byte at offset in Layout.Readable. The
+// caller has checked the offset.
+func (s *State) RAM(offset uint64) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(s), HeaderSize+offset)
+}
+
+// Bytes returns size bytes of RAM, likewise.
+func (s *State) Bytes(offset, size uint64) []byte {
+	return unsafe.Slice((*byte)(s.RAM(offset)), size)
+}

@@ -113,3 +113,8 @@ func divide(op Op, a, b uint64, signedA, signedB int64) uint64 {
 	}
 	return a % b
 }
+
+// Address returns the address of an access whose first operand is base.
+func (in *Inst) Address(base uint64) uint64 {
+	return (base + uint64(in.Offset)) & in.Args[0].Type.Mask()
+}

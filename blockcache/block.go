@@ -1,0 +1,48 @@
+package blockcache
+
+import (
+	"sync/atomic"
+
+	"github.com/coremesh/coremesh/translate/closure"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// block is a translated basic block.
+type block struct {
+	chain    closure.Chain
+	indirect bool
+	// trusted blocks never go stale, so only they are linked to and compiled.
+	trusted bool
+	edges   [2]edge
+	source  *ir.Block
+	heat
+}
+
+// edge is a way out of a block, linked to the block that it last led to.
+type edge struct {
+	ir.Edge
+	link atomic.Pointer[block]
+}
+
+// retire applies the counts and the PC of a way out.
+func (b *block) retire(s *cpu.State, way ir.Way) *edge {
+	e := &b.edges[way&1]
+	s.Instructions += uint64(e.Instructions)
+	s.Cycles += uint64(e.Cycles)
+	if !b.indirect {
+		s.PC = e.PC
+	}
+	return e
+}
+
+// follow returns the block that an edge has led to, or nil if there is no code.
+func (c *Cache) follow(s *cpu.State, from *block, e *edge) *block {
+	next := c.blockAt(s)
+	// An indirect edge is not linked: threads would fight over the cache line.
+	if next != nil && next.trusted && !from.indirect {
+		next.learnFunction(from)
+		e.link.Store(next)
+	}
+	return next
+}

@@ -1,0 +1,160 @@
+// Package blockcache shares translations among all cores that run one program,
+// and among all host threads. It looks blocks up, links them, hands hot code to
+// the native tier, and checks code that may change against its bytes.
+package blockcache
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/closure"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// Segment is executable bytes at a guest address.
+type Segment struct {
+	Address uint64
+	Bytes   []byte
+}
+
+// Config is all that a translation depends on. Cores with equal ones share a Cache.
+type Config struct {
+	Arch   *translate.Arch
+	Layout cpu.Layout
+	// Code cannot change for any core that uses the cache, and is shared on trust.
+	Code []Segment
+	// Mutable lists the executable parts of Layout.Readable that may change. They
+	// are read from the running core's RAM, and only closures run them.
+	Mutable []cpu.Range
+	Costs   cpu.Costs
+	// Markers has bit n set if marker n ends a run.
+	Markers uint64
+
+	// Native compiles hot code to machine code, where the host allows it.
+	Native bool
+	// HotAfter is how often a block runs before that; 0 means the default.
+	HotAfter uint32
+}
+
+// Cache holds the translations for one Config. It is safe for concurrent use.
+type Cache struct {
+	config   Config
+	target   ir.Target
+	segments []segment
+	mutable  mutableBlocks
+	tier     *nativeTier // nil if only closures run
+
+	// translating guards the builder and every change to the blocks.
+	translating sync.Mutex
+	builder     *ir.Builder
+}
+
+// segment finds the blocks of trusted code without a lock.
+type segment struct {
+	Segment
+	pages []atomic.Pointer[page]
+}
+
+const pageSize = 256
+
+type page [pageSize]atomic.Pointer[block]
+
+// New returns an empty cache.
+func New(config Config) *Cache {
+	arch := config.Arch
+	c := &Cache{
+		config:  config,
+		target:  ir.Target{Layout: config.Layout, BigEndian: arch.BigEndian, Float: arch.Float},
+		builder: ir.NewBuilder(arch.Word(), config.Costs, config.Markers),
+	}
+	for _, code := range config.Code {
+		c.segments = append(c.segments, segment{code, make([]atomic.Pointer[page], len(code.Bytes)/pageSize+1)})
+	}
+	if config.Native {
+		c.tier = newNativeTier(c)
+	}
+	return c
+}
+
+// Native reports whether hot code runs as machine code.
+func (c *Cache) Native() bool { return c.tier != nil }
+
+// Close frees the machine code. No worker may use the cache afterwards.
+func (c *Cache) Close() {
+	if c.tier != nil {
+		c.tier.close()
+	}
+}
+
+func (c *Cache) segmentAt(pc uint64) *segment {
+	for i := range c.segments {
+		if s := &c.segments[i]; pc-s.Address < uint64(len(s.Bytes)) {
+			return s
+		}
+	}
+	return nil
+}
+
+func (s *segment) find(pc uint64) *block {
+	offset := pc - s.Address
+	if p := s.pages[offset/pageSize].Load(); p != nil {
+		return p[offset%pageSize].Load()
+	}
+	return nil
+}
+
+// blockAt returns the block at s.PC, or nil if that is not executable.
+func (c *Cache) blockAt(s *cpu.State) *block {
+	code := c.segmentAt(s.PC)
+	if code == nil {
+		return c.mutableBlockAt(s)
+	}
+	if b := code.find(s.PC); b != nil {
+		return b
+	}
+	c.translating.Lock()
+	defer c.translating.Unlock()
+	return c.trustedBlock(code, s.PC)
+}
+
+// trustedBlock returns the block at pc, translating it if need be. The caller
+// holds the lock.
+func (c *Cache) trustedBlock(code *segment, pc uint64) *block {
+	if b := code.find(pc); b != nil {
+		return b
+	}
+	offset := pc - code.Address
+	b := c.translate(code.Bytes[offset:], pc, translate.ToTransfer)
+	b.trusted = true
+	slot := &code.pages[offset/pageSize]
+	if slot.Load() == nil {
+		slot.Store(new(page))
+	}
+	slot.Load()[offset%pageSize].Store(b)
+	return b
+}
+
+// translate makes a block. The caller holds the lock.
+func (c *Cache) translate(code []byte, pc uint64, extent translate.Extent) *block {
+	source := c.config.Arch.Block(c.builder, code, pc, extent)
+	b := &block{source: source, chain: closure.Compile(source, &c.target), indirect: source.End.Kind == ir.Indirect}
+	for way := range b.edges {
+		b.edges[way].Edge = source.Edges[way]
+	}
+	return b
+}
+
+// codeAt returns the executable bytes from s.PC on.
+func (c *Cache) codeAt(s *cpu.State) []byte {
+	if code := c.segmentAt(s.PC); code != nil {
+		return code.Bytes[s.PC-code.Address:]
+	}
+	for _, r := range c.config.Mutable {
+		if r.Holds(s.PC, 1) {
+			return s.Bytes(s.PC-c.config.Layout.Readable.Start, r.End-s.PC)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package closure
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+	"github.com/coremesh/coremesh/translate/softfloat"
+)
+
+func boxed(t ir.Type, value uint64) uint64 {
+	if t == ir.F32 {
+		return value | ir.Box
+	}
+	return value
+}
+
+func (p *program) unboxed(t ir.Type, value uint64) uint64 {
+	switch {
+	case t != ir.F32:
+		return value
+	case value < ir.Box:
+		return p.target.Float.DefaultNaN(softfloat.Single)
+	}
+	return value &^ ir.Box
+}
+
+func formatOf(t ir.Type) softfloat.Format {
+	if t == ir.F32 {
+		return softfloat.Single
+	}
+	return softfloat.Double
+}
+
+func integerOf(t ir.Type, signed bool) softfloat.Integer {
+	switch {
+	case t == ir.I32 && signed:
+		return softfloat.Int32
+	case t == ir.I32:
+		return softfloat.Uint32
+	case signed:
+		return softfloat.Int64
+	}
+	return softfloat.Uint64
+}
+
+// float runs a floating-point op. It returns false if that ended the run.
+func (p *program) float(s *cpu.State, in *ir.Inst, a, b, c uint64) bool {
+	env := softfloat.Env{Policy: p.target.Float, Rounding: in.Rounding, Flags: softfloat.Flags(s.FloatFlags)}
+	if in.Rounding == ir.Dynamic {
+		if env.Rounding = softfloat.Rounding(s.Rounding); env.Rounding > softfloat.NearestAway {
+			unit := p.Units[in.Unit]
+			stop(s, unit, cpu.Exit{Reason: cpu.Illegal, Address: unit.PC})
+			return false
+		}
+	}
+	if t := in.Args[0].Type; t == ir.F32 && in.Op != ir.FloatToBits {
+		a, b, c = p.unboxed(t, a), p.unboxed(t, b), p.unboxed(t, c)
+	}
+	s.Reg[in.Dst] = boxed(in.Type, computeFloat(&env, in, a, b, c))
+	s.FloatFlags = uint8(env.Flags)
+	return true
+}
+
+func computeFloat(env *softfloat.Env, in *ir.Inst, a, b, c uint64) uint64 {
+	from := in.Args[0].Type
+	f, sign := formatOf(from), uint64(1)<<(from.Bits()-1)
+	switch in.Op {
+	case ir.FloatAdd:
+		return env.Add(f, a, b)
+	case ir.FloatSub:
+		return env.Sub(f, a, b)
+	case ir.FloatMul:
+		return env.Mul(f, a, b)
+	case ir.FloatDiv:
+		return env.Div(f, a, b)
+	case ir.FloatSqrt:
+		return env.Sqrt(f, a)
+	case ir.FloatMulAdd:
+		return env.MulAdd(f, a^sign*ir.Bit(in.Negate&ir.NegateProduct != 0), b, c^sign*ir.Bit(in.Negate&ir.NegateAddend != 0))
+	case ir.FloatMin:
+		return env.Min(f, a, b)
+	case ir.FloatMax:
+		return env.Max(f, a, b)
+	case ir.FloatEqual:
+		return ir.Bit(env.Equal(f, a, b))
+	case ir.FloatLess:
+		return ir.Bit(env.Less(f, a, b))
+	case ir.FloatLessEqual:
+		return ir.Bit(env.LessEqual(f, a, b))
+	case ir.FloatSign:
+		return a&^sign | [...]uint64{ir.CopySign: b, ir.OppositeSign: ^b, ir.ProductSign: a ^ b}[in.Sign]&sign
+	case ir.FloatClass:
+		return softfloat.Classify(f, a)
+	case ir.FloatConvert:
+		return env.Convert(formatOf(in.Type), f, a)
+	case ir.FloatToInt:
+		return env.ToInteger(integerOf(in.Type, in.Signed), f, a)
+	case ir.FloatFromInt:
+		return env.FromInteger(formatOf(in.Type), integerOf(from, in.Signed), a)
+	case ir.FloatToBits, ir.FloatFromBits:
+		return a & in.Type.Mask()
+	}
+	panic("closure: no meaning for " + in.Op.String())
+}

@@ -1,0 +1,159 @@
+package closure
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// shape names a specialised closure. The generator lists them with their bodies.
+type shape uint8
+
+// step is an op, or a block's end, as a specialised closure captures it. The
+// operands are Reg[a]+j and Reg[b]+k.
+type step struct {
+	j, k uint64
+	// An access hits RAM if its first operand is below limit, and lies at that
+	// operand plus start. If not, the program finishes from op index.
+	limit, start uint64
+	program      *program
+	index        uint16
+
+	shape   shape
+	d, a, b cpu.Reg
+	scale   uint8
+	// yes and no are the ways out, if the end's comparison holds and if not.
+	yes, no ir.Way
+}
+
+func withOperands(a, b ir.Value) step {
+	slot := func(v ir.Value) cpu.Reg {
+		if v.InReg {
+			return v.Reg
+		}
+		return zero
+	}
+	return step{a: slot(a), j: a.Const, b: slot(b), k: b.Const}
+}
+
+func (p *program) stepFor(i int) step {
+	in := &p.Insts[i]
+	x := withOperands(in.Args[0], in.Args[1])
+	x.d, x.scale, x.program, x.index = in.Dst, in.Scale, p, uint16(i)
+	switch {
+	case in.Op == ir.Load:
+		p.aim(&x, in, p.target.Layout.Readable, loadShape(in))
+	case in.Op == ir.Store:
+		p.aim(&x, in, p.target.Layout.Writable, [...]shape{1: store8, 2: store16, 4: store32, 8: store64}[in.Size])
+	case in.Op == ir.Move && in.Type == ir.I32:
+		x.shape, x.k = addConst32, x.j
+	case in.Op == ir.Move:
+		x.shape = move
+	case in.Type == ir.I32 && in.Args[0].Type == ir.I32 && (in.Args[0].InReg || in.Op == ir.Sub):
+		x.shape = shape32(in)
+	}
+	return x
+}
+
+// aim makes x an access to the RAM within.
+func (p *program) aim(x *step, in *ir.Inst, within cpu.Range, s shape) {
+	if uint64(in.Size) > within.Size() || p.target.BigEndian && in.Size > 1 {
+		return
+	}
+	x.shape = s
+	x.j += uint64(in.Offset) - within.Start
+	x.limit = within.Size() - uint64(in.Size) + 1
+	x.start = within.Start - p.target.Layout.Readable.Start
+}
+
+func loadShape(in *ir.Inst) shape {
+	switch {
+	case in.Type == ir.F32:
+		return loadBoxed
+	case !in.Signed || in.Size == in.Type.Size():
+		return [...]shape{1: load8, 2: load16, 4: load32, 8: load64}[in.Size]
+	case in.Type == ir.I32:
+		return [...]shape{1: loadSigned8To32, 2: loadSigned16To32}[in.Size]
+	}
+	return general
+}
+
+func shape32(in *ir.Inst) shape {
+	switch in.Op {
+	case ir.Add:
+		if in.Args[1].IsConst() {
+			return addConst32
+		}
+		return add32
+	case ir.AddScaled:
+		return addScaled32
+	case ir.Sub:
+		return sub32
+	case ir.Mul:
+		return mul32
+	case ir.MulHighUnsigned:
+		return mulHighUnsigned32
+	case ir.And:
+		return and
+	case ir.Or:
+		return or
+	case ir.Xor:
+		return xor
+	case ir.ShiftLeft:
+		return shiftLeft32
+	case ir.ShiftRight:
+		return shiftRight32
+	case ir.ShiftRightSigned:
+		return shiftRightSigned32
+	case ir.Extend:
+		if in.Signed {
+			return [...]shape{1: signExtend8To32, 2: signExtend16To32, 4: general}[in.Size]
+		}
+		return [...]shape{1: zeroExtend8, 2: zeroExtend16, 4: general}[in.Size]
+	case ir.Compare:
+		switch in.Cond {
+		case ir.Below:
+			return setBelow
+		case ir.Above:
+			return setAbove
+		case ir.Less:
+			return setLess32
+		}
+	}
+	return general
+}
+
+func (p *program) lastStep() step {
+	end := &p.End
+	switch end.Kind {
+	case ir.Continue:
+		return step{shape: leave, yes: ir.Next}
+	case ir.Jump:
+		return step{shape: leave, yes: ir.Taken}
+	case ir.Indirect:
+		return step{shape: leaveIndirect, a: end.A.Reg}
+	case ir.Branch:
+		return branchStep(end)
+	}
+	return step{}
+}
+
+// branchStep reduces the ten conditions to three.
+func branchStep(end *ir.End) step {
+	x, cond := withOperands(end.A, end.B), end.Cond
+	if base := cond &^ 1; base == ir.Greater || base == ir.Above {
+		x, cond = withOperands(end.B, end.A), cond.Swapped()
+	}
+	x.yes, x.no = ir.Taken, ir.Next
+	if cond&1 != 0 {
+		x.yes, x.no, cond = ir.Next, ir.Taken, cond.Not()
+	}
+	switch {
+	case cond == ir.Equal:
+		x.shape = branchEqual
+	case cond == ir.Below:
+		x.shape = branchBelow
+	case end.A.Type == ir.I32:
+		x.shape = branchLess32
+	}
+	return x
+}
