@@ -19,6 +19,8 @@ long __linux_result(long result);
 
 enum { LINUX_AT_FDCWD = -100, LINUX_AT_REMOVEDIR = 0x200, LINUX_AT_EMPTY_PATH = 0x1000 };
 
+enum { PAGE_BYTES = 4096, TICKS_PER_SECOND = 100 };
+
 /* open and lseek, under names that a program cannot replace. */
 int __linux_open(const char *path, int flags, int mode);
 int64_t __linux_seek(int fd, int64_t offset, int whence);

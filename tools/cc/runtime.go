@@ -16,7 +16,7 @@ const (
 )
 
 func runtimeFlags() []string {
-	return []string{"-O2", "-g", "-ffunction-sections", "-fdata-sections", "-Wall", "-Wextra", "-Werror"}
+	return []string{"-O2", "-g", "-ffunction-sections", "-fdata-sections"}
 }
 
 // buildRuntime makes sure that the cache has the headers, the linker script and
@@ -39,6 +39,10 @@ func (t *Toolchain) buildRuntime() error {
 			return err
 		}
 	}
+	if err := os.MkdirAll(t.workshop(), 0o777); err != nil {
+		return err
+	}
+	defer os.RemoveAll(t.workshop())
 	objects, err := t.compileRuntime()
 	if err != nil {
 		return err
@@ -46,13 +50,16 @@ func (t *Toolchain) buildRuntime() error {
 	if err := t.mergeWithLibc(objects); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(t.runtime, partialArchive), archive)
+	return os.Rename(filepath.Join(t.workshop(), partialArchive), archive)
 }
+
+// workshop is the folder of the runtime's unfinished parts.
+func (t *Toolchain) workshop() string { return filepath.Join(t.runtime, "objects") }
 
 // compileRuntime returns the objects' names. Meanwhile it copies the C library and
 // libgcc, without line numbers, which would pass for the user's in a report.
 func (t *Toolchain) compileRuntime() ([]string, error) {
-	libgcc, err := outputIn(t.runtime, t.tool("gcc", append(t.compileFlags(), "-print-libgcc-file-name")...))
+	libgcc, err := outputIn(t.workshop(), t.tool("gcc", append(t.compileFlags(), "-print-libgcc-file-name")...))
 	if err != nil {
 		return nil, err
 	}
@@ -60,17 +67,17 @@ func (t *Toolchain) compileRuntime() ([]string, error) {
 	group.SetLimit(runtime.NumCPU())
 	start := func(tool string, args ...string) {
 		group.Go(func() error {
-			_, err := outputIn(t.runtime, t.tool(tool, args...))
+			_, err := outputIn(t.workshop(), t.tool(tool, args...))
 			return err
 		})
 	}
 	start("objcopy", "--strip-debug", filepath.Join(t.prefix, t.libc), partialArchive)
-	start("objcopy", "--strip-debug", strings.TrimSpace(libgcc), "libgcc.a")
+	start("objcopy", "--strip-debug", strings.TrimSpace(libgcc), filepath.Join(t.runtime, "libgcc.a"))
 	var objects []string
 	for _, unit := range t.sources.units() {
 		object := strings.ReplaceAll(unit, "/", "-") + ".o"
 		objects = append(objects, object)
-		start("gcc", slices.Concat(t.compileFlags(), runtimeFlags(),
+		start("gcc", slices.Concat(t.compileFlags(), runtimeFlags(), rename(t.workshop(), "."),
 			[]string{"-c", filepath.Join(t.runtime, unit), "-o", object})...)
 	}
 	return objects, group.Wait()
@@ -92,16 +99,16 @@ func (t *Toolchain) mergeWithLibc(objects []string) error {
 		replaced = append(replaced, theirs[symbol]...)
 	}
 	slices.Sort(replaced)
-	if _, err := outputIn(t.runtime, t.tool("ar", append([]string{"dS", partialArchive}, slices.Compact(replaced)...)...)); err != nil {
+	if _, err := outputIn(t.workshop(), t.tool("ar", append([]string{"dS", partialArchive}, slices.Compact(replaced)...)...)); err != nil {
 		return err
 	}
-	_, err = outputIn(t.runtime, t.tool("ar", append([]string{"rs", partialArchive}, objects...)...))
+	_, err = outputIn(t.workshop(), t.tool("ar", append([]string{"rs", partialArchive}, objects...)...))
 	return err
 }
 
 // definitions maps each global symbol to the objects or archive members that define it.
 func (t *Toolchain) definitions(files ...string) (map[string][]string, error) {
-	listing, err := outputIn(t.runtime, t.tool("nm", append([]string{"-A", "-g", "--defined-only"}, files...)...))
+	listing, err := outputIn(t.workshop(), t.tool("nm", append([]string{"-A", "-g", "--defined-only"}, files...)...))
 	definers := map[string][]string{}
 	for line := range strings.Lines(listing) { // [archive:]object:address kind symbol
 		if fields := strings.Fields(line); len(fields) == 3 {

@@ -82,11 +82,12 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 
 // compileFlags apply to the runtime and to programs alike.
 func (t *Toolchain) compileFlags() []string {
+	headers := filepath.Join(t.prefix, t.headers)
 	return slices.Concat(t.flags, linuxTypes(), []string{
 		"-ftls-model=local-exec", "-D__coremesh__",
 		"-isystem", filepath.Join(t.runtime, "include"),
-		"-isystem", filepath.Join(t.prefix, t.headers),
-	}, rename(t.runtime, RuntimePrefix))
+		"-isystem", headers,
+	}, rename(t.runtime, RuntimePrefix), rename(headers, RuntimePrefix+"/libc"))
 }
 
 // rename hides a folder's path from __FILE__ and DWARF. The assembler hears only the second flag.

@@ -1,5 +1,4 @@
 /* The entry point. The loader has placed the data and left Linux's initial stack at sp. */
-    .file "start.S"
     .section .text._start, "ax"
     .globl _start
     .type _start, @function

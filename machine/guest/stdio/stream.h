@@ -8,7 +8,8 @@
 
 enum { NO_FILE = -1 }; /* the descriptor of a stream over a string */
 
-/* The buffer holds unread input or unwritten output, never both: one of the two windows is empty. */
+/* The buffer holds unread input or unwritten output, never both: one of the two windows is empty.
+ */
 struct __file {
     char *in, *in_end;   /* input not yet consumed */
     char *out, *out_end; /* room for output; what lies before it is not yet written */
