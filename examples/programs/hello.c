@@ -1,0 +1,15 @@
+/* Every core says hello. */
+#include <mpi.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    int rank, size;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+
+    printf("Hello from rank %d of %d\n", rank, size);
+
+    MPI_Finalize();
+    return rank >= 0 && rank < size ? 0 : 1;
+}
