@@ -1,0 +1,167 @@
+package oracle_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/coremesh/coremesh/blockcache"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/oracle"
+	"golang.org/x/sys/unix"
+)
+
+var (
+	scale     = flag.Int("scale", 1, "multiplies the number of random cases")
+	firstSeed = flag.Uint64("seed", 0, "the first seed of each campaign")
+	onlySeed  = flag.Bool("only", false, "run the first seed alone")
+)
+
+func forEachTarget(t *testing.T, test func(*testing.T, *oracle.Target)) {
+	for _, target := range oracle.Targets() {
+		t.Run(target.Arch.Name, func(t *testing.T) { test(t, target) })
+	}
+}
+
+// seeds returns those of a campaign whose size is count when it is not scaled.
+func seeds(count int) []uint64 {
+	if *onlySeed {
+		return []uint64{*firstSeed}
+	}
+	all := make([]uint64, count**scale)
+	for i := range all {
+		all[i] = *firstSeed + uint64(i)
+	}
+	return all
+}
+
+func rerun(t *testing.T, seed uint64) string {
+	return fmt.Sprintf("go test ./translate/oracle -run '%s' -only -seed %d", t.Name(), seed)
+}
+
+// verify fails the test with the smallest part of a program that check rejects.
+func verify(t *testing.T, seed uint64, p *oracle.Program, check func(*oracle.Image) error) {
+	t.Helper()
+	if err := check(p.Image()); err != nil {
+		p.Shrink(func(m *oracle.Image) bool {
+			smaller := check(m)
+			if smaller != nil {
+				err = smaller
+			}
+			return smaller != nil
+		})
+		t.Fatalf("%s\n%v\n%v", rerun(t, seed), err, p)
+	}
+}
+
+// tier chooses an engine: closures alone, or native code after so many runs of a block.
+type tier struct {
+	native   bool
+	hotAfter uint32
+}
+
+func (e tier) String() string {
+	if e.native {
+		return fmt.Sprintf("native code with HotAfter %d", e.hotAfter)
+	}
+	return "closures"
+}
+
+// tiers returns closures, the most eager native tier, and a later one.
+func tiers(seed uint64) []tier {
+	return []tier{{}, {true, 1}, {true, []uint32{2, 3, 7, 30, 0}[seed%5]}}
+}
+
+// core runs one image on an engine of its own.
+type core struct {
+	*cpu.State
+	tier   tier
+	target *oracle.Target
+	image  *oracle.Image
+	memory []byte
+	cache  *blockcache.Cache
+	worker *blockcache.Worker
+}
+
+func newCore(target *oracle.Target, m *oracle.Image, e tier, costs cpu.Costs, markers uint64) *core {
+	memory, err := unix.Mmap(-1, 0, cpu.HeaderSize+int(m.Layout.Readable.Size()),
+		unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		panic(err)
+	}
+	config := blockcache.Config{
+		Arch: target.Arch, Layout: m.Layout, Costs: costs, Markers: markers, Native: e.native, HotAfter: e.hotAfter,
+	}
+	if m.Code.Size() > 0 {
+		config.Code = []blockcache.Segment{{Address: m.Code.Start, Bytes: m.Bytes(m.Code)}}
+	}
+	if m.Mutable.Size() > 0 {
+		config.Mutable = []cpu.Range{m.Mutable}
+	}
+	c := &core{cpu.At(memory), e, target, m, memory, blockcache.New(config), blockcache.NewWorker()}
+	c.reset()
+	return c
+}
+
+// reset starts the program again, but keeps its translations.
+func (c *core) reset() {
+	*c.State = cpu.State{PC: c.image.Entry}
+	copy(c.ram(), c.image.RAM)
+}
+
+func (c *core) close() {
+	c.worker.Close()
+	c.cache.Close()
+	if err := unix.Munmap(c.memory); err != nil {
+		panic(err)
+	}
+}
+
+func (c *core) ram() []byte { return c.memory[cpu.HeaderSize:] }
+
+// from returns the RAM from an address on.
+func (c *core) from(address uint64) []byte { return c.ram()[address-c.image.Layout.Readable.Start:] }
+
+func (c *core) run(deadline uint64) { c.worker.Run(c.cache, c.State, deadline) }
+func (c *core) step()               { c.worker.Step(c.cache, c.State) }
+
+func (c *core) exiting() bool {
+	return c.Exit.Reason == cpu.SystemCall && slices.Contains(c.target.ExitCalls, c.Reg[c.target.Arch.Syscall.Number])
+}
+
+// outcome is what a user sees of a program that ends well.
+type outcome struct {
+	output       []byte
+	instructions uint64
+}
+
+// finish calls advance until the program exits, and serves its writes.
+func (c *core) finish(advance func()) (outcome, error) {
+	const noSuchCall = 1<<32 - 38
+	var output []byte
+	abi := c.target.Arch.Syscall
+	for advance(); !c.exiting(); advance() {
+		switch {
+		case c.Exit.Reason == cpu.Stepped:
+		case c.Exit.Reason != cpu.SystemCall:
+			return outcome{}, fmt.Errorf("%v: stopped at %#x after %d instructions with %+v", c.tier, c.PC, c.Instructions, c.Exit)
+		case c.Reg[abi.Number] == c.target.WriteCall:
+			size := c.Reg[abi.Args[2]]
+			output = append(output, c.from(c.Reg[abi.Args[1]])[:size]...)
+			c.Reg[abi.Result] = size
+		default:
+			c.Reg[abi.Result] = noSuchCall
+		}
+	}
+	return outcome{output, c.Instructions}, nil
+}
+
+// firstDifference returns the length of the common prefix.
+func firstDifference(a, b []byte) int {
+	i := 0
+	for i < min(len(a), len(b)) && a[i] == b[i] {
+		i++
+	}
+	return i
+}
