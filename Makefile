@@ -1,0 +1,66 @@
+# Every target first installs what it lacks, on Debian 12 or later.
+
+COMPILER_PACKAGES := gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+ORACLE_PACKAGES := qemu-user gcc libc6-dev csmith libcsmith-dev mpich libmpich-dev
+PEER_PACKAGES := libsimgrid-dev g++
+
+# build/go is a link to a Go that can build this module.
+export PATH := $(CURDIR)/build/go/bin:$(PATH)
+GO := build/go/bin/go
+COREMESH := build/coremesh
+
+C_FILES = $(shell find . -name '*.[ch]' -not -path './build/*')
+# Programs under testdata may be wrong on purpose.
+GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/testdata/*')
+
+.PHONY: build demo test lint cross unit race bench format clean go compiler test-tools
+
+build: go
+	$(GO) build -o $(COREMESH) ./tools/coremesh
+
+demo: build compiler
+	$(COREMESH) run -n 256 sort
+
+test: lint cross unit race
+
+lint: build test-tools
+	@unformatted=$$(build/go/bin/gofmt -l $$($(GO) list -f '{{.Dir}}' ./...)) && \
+		test -z "$$unformatted" || { echo "run make format: $$unformatted"; exit 1; }
+	$(GO) vet ./...
+	$(GO) tool staticcheck ./...
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+	@echo coremesh cc -Wall -Wextra -Werror; printf '%s\n' $(GUEST_SOURCES) | \
+		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 $(COREMESH) cc -O2 -Wall -Wextra -Werror -S -o /dev/null
+
+cross: go
+	GOOS=linux GOARCH=arm64 $(GO) vet ./...
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./...
+
+unit: go test-tools
+	$(GO) test ./...
+
+race: go test-tools
+	$(GO) test -race ./...
+
+# As in: make bench ARGS='-kernels float/ -host'
+bench: build test-tools
+	$(GO) run ./bench -coremesh $(COREMESH) $(ARGS)
+
+format: go test-tools
+	$(GO) fmt ./...
+	@clang-format -i $(C_FILES)
+
+clean:
+	rm -rf build
+
+go:
+	@tools/setup/find-go build
+
+compiler:
+	@tools/setup/install-packages $(COMPILER_PACKAGES)
+
+test-tools: compiler
+	@tools/setup/install-packages $(ORACLE_PACKAGES) $(PEER_PACKAGES) clang-format
+
+# Two installers cannot run at once.
+.NOTPARALLEL:

@@ -1,0 +1,107 @@
+// Bench measures coremesh beside its peers, qemu-user and SimGrid's SMPI, and prints
+// ratios. Times are of whole processes, the sides take turns, and outputs must agree.
+// Run it from within the repository, on an idle machine:
+//
+//	go run ./bench [FLAGS] [ELF...]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+type options struct {
+	suites   []string
+	kernels  *regexp.Regexp
+	files    []string // ELF files to time instead of the kernels
+	runs     int
+	scale    float64
+	closures bool
+	host     bool
+	maxRanks int
+	coremesh string
+}
+
+type suite struct {
+	name string
+	run  func(*bench) error
+}
+
+func suites() []suite {
+	return []suite{{"one-core", oneCore}, {"many-cores", manyCores}, {"messages", messages}, {"start-up", startUp}}
+}
+
+func parseOptions(args []string) (options, error) {
+	var o options
+	var known []string
+	for _, s := range suites() {
+		known = append(known, s.name)
+	}
+	flags := flag.NewFlagSet("go run ./bench [FLAGS] [ELF...]", flag.ExitOnError)
+	chosen := flags.String("suite", "", "a comma-separated `list` from "+strings.Join(known, ", ")+" (default all)")
+	kernels := flags.String("kernels", "", "time only the kernels that match this `regexp`, such as int/ or fft")
+	flags.IntVar(&o.runs, "runs", 3, "turns for each side; the fastest counts")
+	flags.Float64Var(&o.scale, "scale", 1, "multiplies the work")
+	flags.BoolVar(&o.closures, "closures", true, "also time the closure engine")
+	flags.BoolVar(&o.host, "host", false, "also time the kernels compiled for the host")
+	flags.IntVar(&o.maxRanks, "max-ranks", 4096, "the largest job to run beside SMPI")
+	flags.StringVar(&o.coremesh, "coremesh", "", "the `program` to measure (default: built from this tree)")
+	flags.Parse(args)
+
+	o.files = flags.Args()
+	switch {
+	case *chosen != "":
+		o.suites = strings.Split(*chosen, ",")
+	case *kernels != "" || len(o.files) > 0:
+		o.suites = []string{"one-core"}
+	default:
+		o.suites = known
+	}
+	for _, name := range o.suites {
+		if !slices.Contains(known, name) {
+			return o, fmt.Errorf("unknown suite %q: use %s", name, strings.Join(known, ", "))
+		}
+	}
+	if o.runs < 1 || !(o.scale > 0) || o.maxRanks < 1 {
+		return o, fmt.Errorf("-runs, -scale and -max-ranks must be positive")
+	}
+	var err error
+	o.kernels, err = regexp.Compile(*kernels)
+	return o, err
+}
+
+func run(args []string, out io.Writer) error {
+	o, err := parseOptions(args)
+	if err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp("", "coremesh-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	b, err := newBench(o, folder, out)
+	if err != nil {
+		return err
+	}
+	for _, s := range suites() {
+		if slices.Contains(o.suites, s.name) {
+			if err := s.run(b); err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func main() {
+	if err := run(os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
