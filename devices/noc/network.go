@@ -6,10 +6,19 @@
 // events, from one goroutine at a time.
 package noc
 
-import "github.com/coremesh/coremesh/machine"
+import (
+	"math/rand/v2"
+
+	"github.com/coremesh/coremesh/machine"
+)
+
+// maxPerturbation bounds, in cycles, the delay that a seed adds to a delivery.
+const maxPerturbation = 256
 
 // Scheduler fires events in order of time, and in order of posting at equal times.
-type Scheduler interface{ Post(at machine.Time, event machine.Event) }
+type Scheduler interface {
+	Post(at machine.Time, event machine.Event)
+}
 
 // Message asks for Bytes (possibly none) to be carried between two ranks,
 // which may be the same. Both events are optional and fire strictly later than
@@ -26,20 +35,101 @@ type Message struct {
 // Network carries messages between the ranks of one chip.
 type Network struct {
 	scheduler Scheduler
+	clock     machine.Clock
+	fabric    *fabric   // nil on the ideal network
+	noise     *rand.PCG // nil without a seed
+	pairs     pairTable
+	latency   latencyTally
+	transfers pool[transfer]
+}
+
+// transfer is a message on its way. It is the event of its own arrival.
+type transfer struct {
+	Message
+	progress
+	network  *Network
+	pair     *pair
+	sentAt   machine.Time
+	follower *transfer // the pair's next message
+	behind   bool      // the pair's previous message is not delivered yet
+	arrived  bool
 }
 
 // New builds the network for a number of cores. A seed other than 0 delays
 // each delivery by a repeatable random amount.
 func New(config Config, cores int, seed uint64, scheduler Scheduler) (*Network, error) {
-	return &Network{scheduler: scheduler}, nil
+	plan, err := config.plan(cores)
+	if err != nil {
+		return nil, err
+	}
+	n := &Network{scheduler: scheduler, clock: machine.NewClock(config.Clock), pairs: newPairTable(cores)}
+	if seed != 0 {
+		n.noise = rand.NewPCG(seed, 0)
+	}
+	if plan.topology != nil {
+		n.fabric = newFabric(n, config, plan)
+	}
+	return n, nil
 }
 
-// Send starts a message. now must be the scheduler's current time.
-func (n *Network) Send(now machine.Time, m Message) {
-	if m.Departed != nil {
-		n.scheduler.Post(now+1, m.Departed)
+// Crossing returns how long one flit takes on the longest route of the idle network.
+func (n *Network) Crossing() machine.Time {
+	if n.fabric == nil {
+		return machine.Picosecond
 	}
-	if m.Delivered != nil {
-		n.scheduler.Post(now+1, m.Delivered)
+	return n.fabric.time(n.fabric.crossing())
+}
+
+// Send starts a message. now must be the scheduler's current time. A rank's
+// messages leave it one after the other.
+func (n *Network) Send(now machine.Time, m Message) {
+	t := n.transfers.get()
+	t.Message, t.network, t.sentAt = m, n, now
+	t.follower, t.arrived = nil, false
+	t.pair = n.pairs.record(m.From, m.To, m.Bytes)
+	if t.behind = t.pair.newest != nil; t.behind {
+		t.pair.newest.follower = t
+	}
+	t.pair.newest = t
+	if n.fabric != nil {
+		n.fabric.send(t)
+		return
+	}
+	t.departAt(now + machine.Picosecond)
+	t.arriveAt(now + machine.Picosecond)
+}
+
+func (t *transfer) departAt(at machine.Time) {
+	if t.Departed != nil {
+		t.network.scheduler.Post(at, t.Departed)
+	}
+}
+
+func (t *transfer) arriveAt(at machine.Time) {
+	n := t.network
+	if n.noise != nil {
+		at += n.clock.Time(n.noise.Uint64() % maxPerturbation)
+	}
+	n.scheduler.Post(at, t)
+}
+
+// Fire delivers the message, and those that overtook it, unless it has itself
+// overtaken one: lanes, routes of equal length and the seed all reorder arrivals.
+func (t *transfer) Fire(now machine.Time) {
+	n := t.network
+	t.arrived = true
+	for t != nil && t.arrived && !t.behind {
+		delivered, follower := t.Delivered, t.follower
+		if follower != nil {
+			follower.behind = false
+		} else {
+			n.pairs.drained(t.pair)
+		}
+		n.latency.add(now - t.sentAt)
+		n.transfers.put(t)
+		if delivered != nil {
+			delivered.Fire(now)
+		}
+		t = follower
 	}
 }

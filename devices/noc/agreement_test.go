@@ -1,0 +1,164 @@
+package noc_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/devices/noc/traffic"
+	"github.com/coremesh/coremesh/machine"
+)
+
+// A program says whom a rank sends to in a step, and how many messages it then waits for.
+type program struct {
+	name  string
+	steps int
+	step  func(rank, step int) (to []int, receives int)
+}
+
+// programs returns the patterns that MPI makes, for side² ranks.
+func programs(side, logRanks int) []program {
+	ranks := side * side
+	return []program{
+		{"ring", 4, func(rank, _ int) ([]int, int) { return []int{(rank + 1) % ranks}, 1 }},
+		{"halo", 3, func(rank, _ int) ([]int, int) {
+			row := rank - rank%side
+			return []int{row + (rank+1)%side, row + (rank+side-1)%side, (rank + side) % ranks, (rank + ranks - side) % ranks}, 4
+		}},
+		{"doubling", 2 * logRanks, func(rank, step int) ([]int, int) { return []int{rank ^ 1<<(step%logRanks)}, 1 }},
+		{"gather", 1, func(rank, _ int) ([]int, int) {
+			if rank == 0 {
+				return nil, ranks - 1
+			}
+			return []int{0}, 0
+		}},
+		{"broadcast", logRanks, func(rank, step int) ([]int, int) {
+			switch reach := ranks >> (step + 1); rank % (2 * reach) {
+			case 0:
+				return []int{rank + reach}, 0
+			case reach:
+				return nil, 1
+			}
+			return nil, 0
+		}},
+		{"alltoall", ranks - 1, func(rank, step int) ([]int, int) { return []int{(rank + step + 1) % ranks}, 1 }},
+	}
+}
+
+// job runs a program, each step of which starts a fixed time after the last one's messages are in.
+type job struct {
+	program
+	timeline traffic.Timeline
+	network  *noc.Network
+	bytes    uint64
+	waits    [][]wait // by rank and step
+	finish   machine.Time
+}
+
+const stepTime = 100 * machine.Nanosecond
+
+type wait struct {
+	*job
+	rank, index int
+	to          []int
+	receives    int
+	missing     int // events until the next step
+}
+
+// start is the event that begins a step.
+type start wait
+
+func newJob(t testing.TB, config noc.Config, ranks int, p program, bytes uint64) *job {
+	j := &job{program: p, bytes: bytes, waits: make([][]wait, ranks)}
+	j.network = newNetwork(t, config, ranks, 0, &j.timeline)
+	for rank := range j.waits {
+		for step := range p.steps {
+			to, receives := p.step(rank, step)
+			j.waits[rank] = append(j.waits[rank], wait{j, rank, step, to, receives, 1 + receives})
+		}
+	}
+	return j
+}
+
+// run returns the time at which the last rank ends.
+func (j *job) run() machine.Time {
+	for rank := range j.waits {
+		j.timeline.Post(j.finish, (*start)(&j.waits[rank][0]))
+	}
+	drain(&j.timeline)
+	return j.finish
+}
+
+func (s *start) Fire(now machine.Time) {
+	for _, to := range s.to {
+		s.network.Send(now, noc.Message{From: s.rank, To: to, Bytes: s.bytes, Delivered: &s.waits[to][s.index]})
+	}
+	(*wait)(s).Fire(now)
+}
+
+func (w *wait) Fire(now machine.Time) {
+	if w.missing--; w.missing > 0 {
+		return
+	}
+	w.missing, w.finish = 1+w.receives, now
+	if next := w.index + 1; next < w.steps {
+		w.timeline.Post(now+stepTime, (*start)(&w.waits[w.rank][next]))
+	}
+}
+
+func TestModelsAgreeOnMessagePatterns(t *testing.T) {
+	for _, topology := range topologies {
+		for _, p := range programs(8, 6) {
+			for _, bytes := range []uint64{40, 512, 4096} {
+				t.Run(fmt.Sprint(topology, "/", p.name, "/", bytes), func(t *testing.T) {
+					fast := newJob(t, configure(topology, "fast"), 64, p, bytes).run()
+					flit := newJob(t, configure(topology, "flit"), 64, p, bytes).run()
+					off := float64(fast)/float64(flit) - 1
+					t.Logf("%+.1f%%", 100*off)
+					if math.Abs(off) > 0.10 {
+						t.Errorf("fast takes %v and flit %v", fast, flit)
+					}
+				})
+			}
+		}
+	}
+}
+
+// BenchmarkPatterns includes the test's own scheduler: subtract the ideal network's figure.
+func BenchmarkPatterns(b *testing.B) {
+	for _, logRanks := range []int{6, 12} {
+		side := 1 << (logRanks / 2)
+		for _, p := range programs(side, logRanks)[:3] {
+			for _, topology := range []string{"ideal", "mesh"} {
+				b.Run(fmt.Sprint(side*side, "/", p.name, "/", topology), func(b *testing.B) {
+					j := newJob(b, configure(topology, "fast"), side*side, p, 40)
+					for b.Loop() {
+						j.run()
+					}
+					b.ReportMetric(float64(b.Elapsed())/float64(j.network.Stats().Latency.Messages), "ns/message")
+				})
+			}
+		}
+	}
+}
+
+func BenchmarkLongMessages(b *testing.B) {
+	const bytes = 1 << 20
+	for _, model := range models {
+		for _, senders := range []int{1, 2} {
+			b.Run(fmt.Sprint(model, "/", senders), func(b *testing.B) {
+				j := newJob(b, configure("mesh", model), 64, program{steps: 1, step: func(rank, _ int) ([]int, int) {
+					if rank < senders {
+						return []int{63}, 0
+					}
+					return nil, rank / 63 * senders
+				}}, bytes)
+				b.SetBytes(int64(senders * bytes))
+				for b.Loop() {
+					j.run()
+				}
+			})
+		}
+	}
+}

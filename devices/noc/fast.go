@@ -1,0 +1,144 @@
+package noc
+
+// fastModel moves whole packets, which reserve the cycles of each link in a
+// calendar. Where traffic is light, a sender books a packet's whole route at
+// once (express, below). Where it is not, buffers and lanes decide, and the
+// packet goes from queue to queue in the order of time (see hops.go).
+type fastModel struct {
+	*fabric
+	calendar calendar
+	wheel    wheel
+	links    []fastLink
+	lanes    []fastLane
+	packets  pool[fastPacket]
+
+	idleFrom []cycle // by rank: when its last packet has left
+	// claims tell express packets of queueing ones, which they must not overtake.
+	claims    []claim // by link
+	lastClaim cycle   // no claim lasts longer
+	blocked   int     // packets that wait for a lane or for room
+
+	burstFlits int32 // 0 if no packet may go express
+}
+
+// claim says that a rank's packet queues on a link until a cycle.
+type claim struct {
+	until cycle
+	rank  int32
+}
+
+const (
+	// maxBurstFlits bounds the packets of a message that are booked together.
+	maxBurstFlits = 32
+	// maxExpressCycles bounds how far ahead routes are booked, and so the calendar's size.
+	maxExpressCycles = 1536
+)
+
+func newFastModel(f *fabric) model {
+	queueing := 2 * cycle(f.lanesPerLink*f.packetFlits+pageCycles)
+	m := &fastModel{
+		fabric:   f,
+		calendar: newCalendar(f.links+f.firstEjection, min(f.crossing(), maxExpressCycles)+queueing),
+		links:    make([]fastLink, f.links),
+		lanes:    make([]fastLane, f.links*f.lanesPerLink),
+		idleFrom: make([]cycle, len(f.tiles)),
+		claims:   make([]claim, f.links),
+	}
+	m.wheel = newWheel(m, m.calendar.horizon)
+	if m.lanesFillLinks() {
+		m.burstFlits = max(maxBurstFlits/f.packetFlits, 1) * f.packetFlits
+	}
+	return m
+}
+
+// lanesFillLinks reports whether an undisturbed stream of packets can use every
+// cycle of a link. If not, a calendar alone would promise too much.
+func (m *fastModel) lanesFillLinks() bool {
+	lanes := cycle(m.lanesPerLink)
+	if m.topology.splitsLanes() {
+		lanes /= 2
+	}
+	flits, buffer := cycle(m.packetFlits), cycle(m.bufferFlits)
+	return flits <= buffer && lanes*buffer >= m.hop()+m.signal && lanes*flits >= flits+m.routing+m.allocation
+}
+
+func (m *fastModel) wake(rank int32, now cycle) {
+	p := m.packets.get()
+	p.rank, p.lane = rank, nil
+	if at := m.idleFrom[rank]; at > now {
+		m.wheel.add(p, now, at)
+		return
+	}
+	m.launch(p, now)
+}
+
+// launch fills a blank packet from its rank's oldest message, and sends it.
+func (m *fastModel) launch(p *fastPacket, now cycle) {
+	m.address(&p.packet, p.rank)
+	if !m.express(p, now) {
+		m.cut(&p.packet, p.nextFlits(m.packetFlits))
+		m.requestLane(p, now, now)
+	}
+}
+
+// left lets a rank go on, once the cycle in which a packet's tail leaves it is known.
+func (m *fastModel) left(p *fastPacket, now, tail cycle) {
+	m.idleFrom[p.rank] = tail + 1
+	if m.injected(&p.packet, tail) {
+		m.wake(p.rank, now)
+	}
+}
+
+// express books the whole route for the next few packets of a message. It books
+// nothing if they would meet queueing packets, or wait anywhere for longer than
+// a buffer hides from the link before it.
+func (m *fastModel) express(p *fastPacket, now cycle) bool {
+	if m.burstFlits == 0 || (m.blocked > 0 || m.lastClaim >= now) && m.meetsQueues(p, now) {
+		return false
+	}
+	flits, hop := p.nextFlits(m.burstFlits), m.hop()
+	train, limit := cycle(flits-1), now+m.calendar.horizon-2*pageCycles
+	at := now // when the flits, back to back, can start on the next link
+	var departure cycle
+	m.calendar.begin()
+	for leg, r := range p.route.runs[:p.route.count] {
+		for link, end := r.first, r.end(); link < end; link++ {
+			if at+cycle(end-link)*hop > limit {
+				m.calendar.cancel()
+				return false
+			}
+			passed := m.calendar.reserveFree(link, end, at, hop, flits)
+			at += cycle(passed) * hop
+			if link += passed; link == end {
+				break
+			}
+			_, tail := m.calendar.reserve(link, noInput, at, flits)
+			if tail-train-at > cycle(m.bufferFlits) {
+				m.calendar.cancel()
+				return false
+			}
+			at = tail - train + hop
+		}
+		if leg == 0 {
+			departure = at - hop + train
+		}
+	}
+	m.cut(&p.packet, flits)
+	m.left(p, now, departure)
+	m.ejected(&p.packet, at-hop+train)
+	m.packets.put(p)
+	return true
+}
+
+// meetsQueues ignores the rank's own packets, or a long message could never
+// return to express after one disturbance.
+func (m *fastModel) meetsQueues(p *fastPacket, now cycle) bool {
+	for _, r := range p.route.runs[:p.route.count] {
+		for _, c := range m.claims[r.first:r.end()] {
+			if c.until > now && c.rank != p.rank {
+				return true
+			}
+		}
+	}
+	return false
+}

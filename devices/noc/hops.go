@@ -1,0 +1,181 @@
+package noc
+
+import "math"
+
+// Under load the fast model treats a packet as the flit model treats a head
+// flit: it waits to reach the front of its buffer, then for a lane of the next
+// link, then for room in that lane's buffer. Then it reserves the link for all
+// its flits, which also tells when it frees what it holds. That takes one event
+// for each hop.
+
+type fastPacket struct {
+	packet
+	rank       int32             // its sender
+	lane       *fastLane         // that it is buffered in; nil at its sender
+	link       int32             // of that lane
+	head, tail cycle             // of its flits on that lane's link
+	awaited    *fastLane         // that it holds, and sleeps in the wheel for
+	due        cycle             // when it can take its next step
+	inBuffer   chain[fastPacket] // of its lane
+	waiting    chain[fastPacket] // in the wheel, or among a link's applicants
+}
+
+type fastLink struct {
+	applicants [2]queue[fastPacket] // for the other lanes, and for the high ones
+	nextLane   int32                // whose turn it is
+}
+
+type fastLane struct {
+	holder   *fastPacket // has the lane, and waits for room in its buffer
+	freeFrom cycle       // after the last holder's tail
+
+	buffer  queue[fastPacket] // packets that have not reserved their next link
+	flits   int32             // of these
+	drained cycle             // when the last of the others has left
+}
+
+func (l *fastLink) applicantsFor(class laneClass) *queue[fastPacket] {
+	return &l.applicants[class/highLanes]
+}
+
+// freeSoon keeps a long queue from reserving beyond the calendar's horizon.
+func (l *fastLane) freeSoon(now cycle) bool { return l.freeFrom <= now+pageCycles }
+
+// step continues a packet whose cycle has come.
+func (m *fastModel) step(p *fastPacket, now cycle) {
+	switch lane := p.awaited; {
+	case lane != nil:
+		p.awaited = nil
+		m.serve(lane, now)
+	case p.lane == nil:
+		m.launch(p, now)
+	default:
+		m.requestLane(p, now, now+m.allocation)
+	}
+}
+
+// requestLane gives the packet the lane that is free first, taking turns among
+// those that are free now. due is when it could use one that is.
+func (m *fastModel) requestLane(p *fastPacket, now, due cycle) {
+	id, class := p.nextLink()
+	link, lanes := &m.links[id], m.lanes[id*m.lanesPerLink:]
+	first, end := m.laneRange(class)
+	best, bestFrom := int32(-1), cycle(math.MaxInt64)
+	for i, tried := link.nextLane, first; tried < end && bestFrom > now; i, tried = i+1, tried+1 {
+		if i < first || i >= end {
+			i = first
+		}
+		if lane := &lanes[i]; lane.holder == nil && lane.freeFrom < bestFrom {
+			best, bestFrom = i, lane.freeFrom
+		}
+	}
+	p.due = due
+	if best < 0 {
+		link.applicantsFor(class).push(p, &p.waiting)
+		m.block(id)
+		return
+	}
+	link.nextLane = best + 1
+	lane := &lanes[best]
+	if m.hasRoom(lane, p) && lane.freeSoon(now) {
+		m.cross(p, lane, now)
+		return
+	}
+	lane.holder = p
+	m.block(id)
+	m.serve(lane, now)
+}
+
+// block claims a link against all ranks, until the next packet crosses it.
+func (m *fastModel) block(link int32) {
+	m.blocked++
+	m.claims[link] = claim{until: math.MaxInt64, rank: -1}
+}
+
+// hasRoom lets a packet that is longer than a buffer into an empty one.
+func (m *fastModel) hasRoom(lane *fastLane, p *fastPacket) bool {
+	return lane.flits == 0 || lane.flits+p.flits <= m.bufferFlits
+}
+
+// cross moves a packet over its next link, into a lane that has room.
+func (m *fastModel) cross(p *fastPacket, to *fastLane, now cycle) {
+	link, _ := p.nextLink()
+	p.passLink()
+	from := p.lane
+	// The head needs the credit of the flit that went a buffer's length before it.
+	start := max(now, p.due, to.drained-cycle(m.bufferFlits-to.flits-1)+m.signal)
+	input := int32(noInput)
+	if from != nil {
+		start, input = max(start, to.freeFrom+m.allocation), m.fabric.links+p.link
+	}
+	m.calendar.begin()
+	head, tail := m.calendar.reserve(link, input, start, p.flits)
+	if p.flits > m.bufferFlits {
+		tail = max(tail, head+m.stretch(p.flits))
+	}
+	if from != nil {
+		tail = max(tail, p.tail+m.traversal)
+		from.buffer.pop()
+	}
+	p.link, p.lane, p.head, p.tail = link, to, head, tail
+	to.freeFrom = tail + 1
+	m.claims[link], m.lastClaim = claim{tail + 1, p.rank}, max(m.lastClaim, tail+1)
+
+	if link < m.firstEjection {
+		to.flits += p.flits
+		if to.buffer.push(p, &p.inBuffer); to.buffer.front() == p {
+			m.routeFront(to, now)
+		}
+	}
+	flits := p.flits
+	if from == nil {
+		m.left(p, now, tail)
+	}
+	if link >= m.firstEjection {
+		m.ejected(&p.packet, tail)
+		m.packets.put(p)
+	}
+	if from != nil {
+		m.vacate(from, flits, now, tail)
+	}
+}
+
+// stretch returns the cycles from head to tail of a packet that waits for
+// credits after each buffer's worth of flits.
+func (m *fastModel) stretch(flits int32) cycle {
+	roundTrip := max(m.traversal+m.signal, cycle(m.bufferFlits))
+	return cycle((flits-1)/m.bufferFlits)*roundTrip + cycle((flits-1)%m.bufferFlits)
+}
+
+func (m *fastModel) routeFront(lane *fastLane, now cycle) {
+	p := lane.buffer.front()
+	m.wheel.add(p, now, max(p.head+m.traversal, lane.drained+1)+m.routing)
+}
+
+// vacate frees the room of a packet whose tail will leave a lane, for those behind it.
+func (m *fastModel) vacate(lane *fastLane, flits int32, now, tail cycle) {
+	lane.flits -= flits
+	lane.drained = tail
+	if !lane.buffer.empty() {
+		m.routeFront(lane, now)
+	}
+	m.serve(lane, now)
+}
+
+// serve lets the packets that wait for a lane cross, as far as they can.
+func (m *fastModel) serve(lane *fastLane, now cycle) {
+	for p := lane.holder; p != nil && p.awaited == nil && m.hasRoom(lane, p); p = lane.holder {
+		if !lane.freeSoon(now) {
+			p.awaited = lane
+			m.wheel.add(p, now, lane.freeFrom)
+			return
+		}
+		link, class := p.nextLink()
+		lane.holder = nil
+		if applicants := m.links[link].applicantsFor(class); !applicants.empty() {
+			lane.holder = applicants.pop()
+		}
+		m.blocked--
+		m.cross(p, lane, now)
+	}
+}

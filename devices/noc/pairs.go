@@ -1,0 +1,106 @@
+package noc
+
+// A table lists at most this many pairs, so that traffic from all to all does
+// not take memory for cores squared.
+const (
+	listedPairsForEachCore = 64
+	minListedPairs         = 256 * 256
+)
+
+// pair is the traffic from one rank to another.
+type pair struct {
+	key             uint32 // the sender above the receiver
+	listed          bool   // else it is dropped when it has no message on its way
+	messages, bytes uint64
+	newest          *transfer // not yet delivered
+	next            *pair     // in its bucket
+}
+
+// pairTable is a chained hash table. Unlike a map it keeps the pairs of
+// neighbouring senders close together, which is the order that they come in.
+type pairTable struct {
+	buckets  []*pair
+	count    int
+	room     int // for more listed pairs
+	unlisted Volume
+	spare    pool[pair]
+}
+
+func newPairTable(cores int) pairTable {
+	return pairTable{buckets: make([]*pair, 64), room: max(minListedPairs, listedPairsForEachCore*cores)}
+}
+
+func (p *pair) ranks() (from, to int) { return int(p.key / MaxCores), int(p.key % MaxCores) }
+
+// bucket hashes the bits in which the two ranks differ, and adds the sender.
+func (t *pairTable) bucket(key uint32) **pair {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	from, to := key/MaxCores, key%MaxCores
+	hash := uint32(uint64(from^to)*goldenRatio>>32) + from
+	return &t.buckets[hash&uint32(len(t.buckets)-1)]
+}
+
+// record counts a message and returns its pair.
+func (t *pairTable) record(from, to int, bytes uint64) *pair {
+	key := uint32(from*MaxCores + to)
+	p := *t.bucket(key)
+	for p != nil && p.key != key {
+		p = p.next
+	}
+	if p == nil {
+		p = t.create(key)
+	}
+	if p.listed {
+		p.messages++
+		p.bytes += bytes
+	} else {
+		t.unlisted.Messages++
+		t.unlisted.Bytes += bytes
+	}
+	return p
+}
+
+func (t *pairTable) create(key uint32) *pair {
+	if t.count++; 2*t.count > len(t.buckets) {
+		all := t.all()
+		t.buckets = make([]*pair, 4*len(t.buckets))
+		for _, p := range all {
+			t.insert(p)
+		}
+	}
+	p := t.spare.get()
+	*p = pair{key: key, listed: t.room > 0}
+	t.room = max(t.room-1, 0)
+	t.insert(p)
+	return p
+}
+
+func (t *pairTable) insert(p *pair) {
+	bucket := t.bucket(p.key)
+	p.next, *bucket = *bucket, p
+}
+
+// drained notes that all of a pair's messages are delivered.
+func (t *pairTable) drained(p *pair) {
+	p.newest = nil
+	if p.listed {
+		return
+	}
+	place := t.bucket(p.key)
+	for *place != p {
+		place = &(*place).next
+	}
+	*place = p.next
+	t.count--
+	t.spare.put(p)
+}
+
+func (t *pairTable) all() []*pair {
+	all := make([]*pair, 0, t.count)
+	for _, p := range t.buckets {
+		for ; p != nil; p = p.next {
+			all = append(all, p)
+		}
+	}
+	return all
+}

@@ -1,0 +1,93 @@
+package noc
+
+import "math"
+
+// grid is the arrangement of tiles, which are numbered row by row. Every tile
+// has a router; those left over have no core.
+type grid struct{ columns, rows int32 }
+
+func (g grid) shape() grid  { return g }
+func (g grid) tiles() int32 { return g.columns * g.rows }
+
+func (g grid) position(tile int32) (column, row int32) {
+	return int32(uint32(tile) % uint32(g.columns)), int32(uint32(tile) / uint32(g.columns))
+}
+
+// singleRow is the grid of a topology that has no shape to set.
+func singleRow(cores int) grid { return grid{int32(cores), 1} }
+
+// fitGrid completes the configured shape.
+func (c Config) fitGrid(cores int) (grid, error) {
+	columns, rows := c.Columns, c.Rows
+	if columns == 0 && rows == 0 {
+		columns = naturalColumns(cores)
+	}
+	if columns == 0 {
+		columns = (cores + rows - 1) / rows
+	}
+	if rows == 0 {
+		rows = (cores + columns - 1) / columns
+	}
+	if tiles := columns * rows; tiles < cores || tiles > maxTiles {
+		return grid{}, badKey("columns", "and noc.rows give %d by %d tiles for %d cores: use %d to %d tiles, or leave one of the two out",
+			columns, rows, cores, cores, maxTiles)
+	}
+	return grid{int32(columns), int32(rows)}, nil
+}
+
+// naturalColumns prefers a full grid at most twice as wide as high, and else
+// takes the smallest square's width.
+func naturalColumns(cores int) int {
+	square := int(math.Ceil(math.Sqrt(float64(cores))))
+	for columns := square; columns*columns <= 2*cores; columns++ {
+		if cores%columns == 0 {
+			return columns
+		}
+	}
+	return square
+}
+
+// place returns the tile of each rank.
+func (c Config) place(cores int, g grid) ([]int32, error) {
+	tileOf, err := choose("mapping", c.Mapping, map[string]func(rank int32) int32{
+		"rows":    func(rank int32) int32 { return rank },
+		"columns": func(rank int32) int32 { return rank%g.rows*g.columns + rank/g.rows },
+		"snake": func(rank int32) int32 {
+			if column, row := g.position(rank); row%2 == 1 {
+				return (row+1)*g.columns - 1 - column
+			}
+			return rank
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Tiles) > 0 {
+		if err := c.checkTiles(cores, g); err != nil {
+			return nil, err
+		}
+		tileOf = func(rank int32) int32 { return int32(c.Tiles[rank]) }
+	}
+	tiles := make([]int32, cores)
+	for rank := range tiles {
+		tiles[rank] = tileOf(int32(rank))
+	}
+	return tiles, nil
+}
+
+func (c Config) checkTiles(cores int, g grid) error {
+	if len(c.Tiles) != cores {
+		return badKey("tiles", "lists %d tiles for %d cores: list one for each rank", len(c.Tiles), cores)
+	}
+	taken := make([]bool, g.tiles())
+	for rank, tile := range c.Tiles {
+		if tile < 0 || tile >= len(taken) {
+			return badKey("tiles", "puts rank %d on tile %d: use 0 to %d", rank, tile, len(taken)-1)
+		}
+		if taken[tile] {
+			return badKey("tiles", "lists tile %d twice: give each rank its own", tile)
+		}
+		taken[tile] = true
+	}
+	return nil
+}
