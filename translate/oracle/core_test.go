@@ -73,7 +73,7 @@ func tiers(seed uint64) []tier {
 	return []tier{{}, {true, 1}, {true, []uint32{2, 3, 7, 30, 0}[seed%5]}}
 }
 
-// core runs one image on an engine of its own.
+// core runs one image on one tier.
 type core struct {
 	*cpu.State
 	tier   tier
@@ -85,11 +85,6 @@ type core struct {
 }
 
 func newCore(target *oracle.Target, m *oracle.Image, e tier, costs cpu.Costs, markers uint64) *core {
-	memory, err := unix.Mmap(-1, 0, cpu.HeaderSize+int(m.Layout.Readable.Size()),
-		unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-	if err != nil {
-		panic(err)
-	}
 	config := blockcache.Config{
 		Arch: target.Arch, Layout: m.Layout, Costs: costs, Markers: markers, Native: e.native, HotAfter: e.hotAfter,
 	}
@@ -99,9 +94,18 @@ func newCore(target *oracle.Target, m *oracle.Image, e tier, costs cpu.Costs, ma
 	if m.Mutable.Size() > 0 {
 		config.Mutable = []cpu.Range{m.Mutable}
 	}
-	c := &core{cpu.At(memory), e, target, m, memory, blockcache.New(config), blockcache.NewWorker()}
+	return core{tier: e, target: target, image: m, cache: blockcache.New(config), worker: blockcache.NewWorker()}.twin()
+}
+
+// twin returns a core at the start of the program, with c's cache and worker.
+func (c core) twin() *core {
+	memory, err := unix.Mmap(-1, 0, cpu.HeaderSize+len(c.image.RAM), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		panic(err)
+	}
+	c.State, c.memory = cpu.At(memory), memory
 	c.reset()
-	return c
+	return &c
 }
 
 // reset starts the program again, but keeps its translations.
@@ -113,6 +117,10 @@ func (c *core) reset() {
 func (c *core) close() {
 	c.worker.Close()
 	c.cache.Close()
+	c.unmap()
+}
+
+func (c *core) unmap() {
 	if err := unix.Munmap(c.memory); err != nil {
 		panic(err)
 	}

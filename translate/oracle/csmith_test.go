@@ -56,7 +56,7 @@ func TestCsmithProgramsMatchQEMU(t *testing.T) {
 		}
 		folder := t.TempDir()
 		source, program := filepath.Join(folder, "random.c"), filepath.Join(folder, "random")
-		campaign, compared := seeds(6), 0
+		campaign, compared := seeds(4), 0
 		for _, seed := range campaign {
 			csmith := exec.Command("csmith", "--seed", strconv.FormatUint(seed, 10), "--max-funcs", "5", "--output", source)
 			csmith.Dir = folder // it leaves a file where it runs

@@ -14,8 +14,10 @@ import (
 	"github.com/coremesh/coremesh/translate/oracle"
 )
 
+const sampleStride = 16
+
 // samples returns instances of every row, and words one bit away from them. Each
-// lies at a multiple of 16 bytes, with zeros after it.
+// lies at a multiple of sampleStride, with zeros after it.
 func samples(target *oracle.Target) (code []byte) {
 	random := rand.New(rand.NewPCG(*firstSeed, 0))
 	for _, row := range target.Rows {
@@ -25,7 +27,7 @@ func samples(target *oracle.Target) (code []byte) {
 			if i%2 == 1 {
 				sample[random.IntN(len(sample))] ^= 1 << random.IntN(8)
 			}
-			code = append(append(code, sample...), make([]byte, 16-len(sample))...)
+			code = append(append(code, sample...), make([]byte, sampleStride-len(sample))...)
 		}
 	}
 	return code

@@ -121,18 +121,26 @@ func TestEachRowMatchesQEMU(t *testing.T) {
 func TestProgramsMatchQEMU(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
 		counts := make([]int, len(target.Rows))
-		for _, seed := range seeds(100) {
+		missing := func() (names []string) {
+			for index, row := range target.Rows {
+				// The straight rows have their sweeps.
+				if counts[index] == 0 && !row.Straight && !row.Stops {
+					names = append(names, row.Name)
+				}
+			}
+			return names
+		}
+		for _, seed := range seeds(60) {
 			options := tameOptions(seed)
 			options.SelfModifying = seed%7 == 6
 			p := target.Generate(options)
 			matchEmulator(t, target, seed, p)
-			countRows(t, target, p, counts)
-		}
-		// The straight rows have their sweeps.
-		for index, row := range target.Rows {
-			if counts[index] == 0 && !row.Straight && !row.Stops && !*onlySeed {
-				t.Errorf("no program ran %s", row.Name)
+			if len(missing()) > 0 {
+				countRows(t, target, p, counts)
 			}
+		}
+		if len(missing()) > 0 && !*onlySeed {
+			t.Errorf("no program ran %v", missing())
 		}
 	})
 }

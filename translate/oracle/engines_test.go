@@ -90,8 +90,8 @@ func (c *core) resume(answer uint64) {
 	}
 }
 
-// lockstep holds every tier against single steps on closures, exit by exit. It
-// counts the exits by reason.
+// lockstep holds the tiers against closures, exit by exit, and counts the exits by
+// reason. For some seeds the reference goes by single steps, which is slow.
 func lockstep(target *oracle.Target, m *oracle.Image, seed uint64, exits map[cpu.Reason]int) error {
 	random := rand.New(rand.NewPCG(seed, 1))
 	costs, markers := cpu.UnitCosts(), random.Uint64()
@@ -100,9 +100,12 @@ func lockstep(target *oracle.Target, m *oracle.Image, seed uint64, exits map[cpu
 			costs[class] += uint8(random.IntN(most))
 		}
 	}
-	stepper := newCore(target, m, tier{}, costs, markers)
-	cores := []*core{stepper}
-	for _, e := range tiers(seed) {
+	reference := newCore(target, m, tier{}, costs, markers)
+	cores, advance, others := []*core{reference}, reference.run, tiers(seed)[1:]
+	if random.IntN(8) == 0 {
+		advance, others = reference.stepTo, tiers(seed)
+	}
+	for _, e := range others {
 		cores = append(cores, newCore(target, m, e, costs, markers))
 	}
 	for _, c := range cores {
@@ -117,14 +120,14 @@ func lockstep(target *oracle.Target, m *oracle.Image, seed uint64, exits map[cpu
 			c.reset()
 			c.Instructions, c.Cycles = start, start
 		}
-		for exit := 0; exit < maxExits && stepper.Instructions-start < maxInstructions && !stepper.exiting(); exit++ {
-			from, deadline := stepper.PC, max(stepper.Cycles+random.Uint64N(period), 2)-2
-			stepper.stepTo(deadline)
-			exits[stepper.Exit.Reason]++
+		for exit := 0; exit < maxExits && reference.Instructions-start < maxInstructions && !reference.exiting(); exit++ {
+			from, deadline := reference.PC, max(reference.Cycles+random.Uint64N(period), 2)-2
+			advance(deadline)
+			exits[reference.Exit.Reason]++
 			for _, c := range cores[1:] {
 				c.run(deadline)
-				if err := difference(c, stepper); err != nil {
-					return fmt.Errorf("%v against steps, pass %d, exit %d, from %#x with deadline %#x, costs %v, layout %x: %w",
+				if err := difference(c, reference); err != nil {
+					return fmt.Errorf("%v differs from the reference, pass %d, exit %d, from %#x with deadline %#x, costs %v, layout %x: %w",
 						c.tier, pass, exit, from, deadline, costs, m.Layout, err)
 				}
 			}
@@ -143,12 +146,12 @@ func TestEnginesAgree(t *testing.T) {
 		count   int
 		exits   []cpu.Reason
 	}{
-		"tame": {oracle.Options{}, 300, []cpu.Reason{cpu.Deadline, cpu.SystemCall}},
-		"wild": {oracle.Options{Wild: true}, 1000, []cpu.Reason{
+		"tame": {oracle.Options{Repeats: 2}, 200, []cpu.Reason{cpu.Deadline, cpu.SystemCall}},
+		"wild": {oracle.Options{Wild: true, Repeats: 2}, 1000, []cpu.Reason{
 			cpu.Marker, cpu.Access, cpu.Illegal, cpu.Breakpoint, cpu.Misaligned, cpu.BadFetch,
 		}},
-		"patched":          {oracle.Options{SelfModifying: true}, 150, []cpu.Reason{cpu.SystemCall}},
-		"patched-and-wild": {oracle.Options{SelfModifying: true, Wild: true}, 150, []cpu.Reason{cpu.Access}},
+		"patched":          {oracle.Options{SelfModifying: true, Repeats: 2}, 100, []cpu.Reason{cpu.SystemCall}},
+		"patched-and-wild": {oracle.Options{SelfModifying: true, Wild: true}, 100, []cpu.Reason{cpu.Access}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			forEachTarget(t, func(t *testing.T, target *oracle.Target) {

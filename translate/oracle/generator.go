@@ -17,6 +17,8 @@ type Options struct {
 	Wild bool
 	// SelfModifying lets the program rewrite some of its code.
 	SelfModifying bool
+	// Repeats is how many more times the program runs its statements.
+	Repeats uint32
 }
 
 const (
@@ -129,9 +131,12 @@ func (t *Target) Generate(o Options) *Program {
 			g.rows = append(g.rows, i)
 		}
 	}
+	rounds, top := g.holdValue(o.Repeats+1), g.here()
 	for g.fuel = pick(g.dice, 20, 60, 200); g.fuel > 0; {
 		g.statement(g.loop)
 	}
+	g.advance(rounds, -1)
+	g.branch(notEqual, rounds, g.comparand(0), top)
 	return g.finish()
 }
 

@@ -23,7 +23,8 @@ func (g *generator) shape() func() {
 	case g.oneIn(30):
 		return g.leaveLoop
 	}
-	return pick(g.dice, g.randomRow, g.randomRow, g.arithmetic, g.pointerAccesses, g.pointerAccesses, g.indexedAccess)
+	return pick(g.dice, g.randomRow, g.randomRow, g.arithmetic, g.idiom,
+		g.pointerAccesses, g.pointerAccesses, g.indexedAccess)
 }
 
 func (g *generator) randomRow() { g.instruction(pick(g.dice, g.rows...)) }
@@ -44,6 +45,34 @@ func (g *generator) arithmetic() {
 		}
 		g.observe(to)
 	}
+}
+
+// idiom emits a pair that an optimiser may merge, at times with something between.
+func (g *generator) idiom() {
+	r, count := g.scratch(), pick[int32](g.dice, 1, 2, 3, 16, 24)
+	to := pick(g.dice, r, r, g.scratch())
+	between := func() {
+		if g.oneIn(3) {
+			g.statement(pick(g.dice, g.arithmetic, g.pointerAccesses))
+		}
+	}
+	if g.oneIn(4) {
+		g.compute(setIfBelow, r, g.source(), g.source())
+		between()
+		end := g.newLabel()
+		g.branch(pick(g.dice, equal, notEqual), r, g.comparand(0), end)
+		g.arithmetic()
+		g.define(end)
+		return
+	}
+	g.computeImmediate(shiftLeft, r, g.source(), count)
+	between()
+	if count > 3 {
+		g.computeImmediate(pick(g.dice, shiftRight, shiftRightSigned), to, r, count)
+	} else {
+		g.compute(add, to, r, g.source())
+	}
+	g.observe(to)
 }
 
 // hazard does something that a correct program would not.

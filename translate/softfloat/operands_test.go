@@ -7,10 +7,10 @@ import (
 
 // edgeBits returns runs of ones and zeros, which make ties and long carries.
 func edgeBits(random *rand.Rand) uint64 {
-	bit := func() uint64 { return 1 << random.IntN(64) }
+	a, b := uint64(1)<<random.IntN(64), uint64(1)<<random.IntN(64)
 	choices := [...]uint64{
-		0, bit(), bit() | bit(), bit() - bit(), random.Uint64N(4),
-		random.Uint64(), random.Uint64() & -bit(), random.Uint64() & (bit() - 1),
+		0, a, a | b, a - b, random.Uint64N(4),
+		random.Uint64(), random.Uint64() & -a, random.Uint64() & (a - 1),
 	}
 	return choices[random.IntN(len(choices))] ^ -random.Uint64N(2)
 }
