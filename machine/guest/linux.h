@@ -17,7 +17,12 @@
 #define CHECKED_SYSCALL(...) __linux_result(SYSCALL(__VA_ARGS__))
 long __linux_result(long result);
 
-enum { LINUX_AT_FDCWD = -100, LINUX_AT_REMOVEDIR = 0x200, LINUX_AT_EMPTY_PATH = 0x1000 };
+enum {
+    LINUX_AT_FDCWD = -100,
+    LINUX_AT_SYMLINK_NOFOLLOW = 0x100,
+    LINUX_AT_REMOVEDIR = 0x200,
+    LINUX_AT_EMPTY_PATH = 0x1000
+};
 
 enum { PAGE_BYTES = 4096, TICKS_PER_SECOND = 100 };
 

@@ -22,7 +22,10 @@ func parseArguments(args []string) (request, error) {
 	var hasInput, stopsEarly bool
 	for len(args) > 0 {
 		words := args[:1]
-		if takesValue(args[0]) && len(args) > 1 {
+		if takesValue(args[0]) {
+			if len(args) == 1 {
+				return r, fmt.Errorf("%s needs a value", args[0])
+			}
 			words = args[:2]
 		}
 		args = args[len(words):]

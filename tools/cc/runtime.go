@@ -59,7 +59,7 @@ func (t *Toolchain) workshop() string { return filepath.Join(t.runtime, "objects
 // compileRuntime returns the objects' names. Meanwhile it copies the C library and
 // libgcc, without line numbers, which would pass for the user's in a report.
 func (t *Toolchain) compileRuntime() ([]string, error) {
-	libgcc, err := outputIn(t.workshop(), t.tool("gcc", append(t.compileFlags(), "-print-libgcc-file-name")...))
+	libgcc, err := outputIn(t.workshop(), t.tool("gcc", t.compileFlags("-print-libgcc-file-name")...))
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (t *Toolchain) compileRuntime() ([]string, error) {
 	for _, unit := range t.sources.units() {
 		object := strings.ReplaceAll(unit, "/", "-") + ".o"
 		objects = append(objects, object)
-		start("gcc", slices.Concat(t.compileFlags(), runtimeFlags(), rename(t.workshop(), "."),
+		start("gcc", slices.Concat(t.compileFlags(runtimeFlags()...), rename(t.workshop(), "."),
 			[]string{"-c", filepath.Join(t.runtime, unit), "-o", object})...)
 	}
 	return objects, group.Wait()

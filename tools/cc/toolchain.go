@@ -80,14 +80,15 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 	return command.Run()
 }
 
-// compileFlags apply to the runtime and to programs alike.
-func (t *Toolchain) compileFlags() []string {
+// compileFlags puts what the runtime and programs share round a compilation's own
+// arguments. The last renaming that matches wins, and the cache may lie below a source's folder.
+func (t *Toolchain) compileFlags(own ...string) []string {
 	headers := filepath.Join(t.prefix, t.headers)
-	return slices.Concat(t.flags, linuxTypes(), []string{
-		"-ftls-model=local-exec", "-D__coremesh__",
-		"-isystem", filepath.Join(t.runtime, "include"),
-		"-isystem", headers,
-	}, rename(t.runtime, RuntimePrefix), rename(headers, RuntimePrefix+"/libc"))
+	return slices.Concat(t.flags, linuxTypes(),
+		[]string{"-ftls-model=local-exec", "-D__coremesh__"},
+		own,
+		[]string{"-isystem", filepath.Join(t.runtime, "include"), "-isystem", headers},
+		rename(t.runtime, RuntimePrefix), rename(headers, RuntimePrefix+"/libc"))
 }
 
 // rename hides a folder's path from __FILE__ and DWARF. The assembler hears only the second flag.
@@ -96,7 +97,7 @@ func rename(folder, name string) []string {
 }
 
 func (t *Toolchain) command(r request) *exec.Cmd {
-	args := slices.Concat(t.compileFlags(), r.args)
+	args := t.compileFlags(r.args...)
 	if r.links {
 		if !r.ownScript {
 			args = append(args, "-T", filepath.Join(t.runtime, "machine", "program.ld"))

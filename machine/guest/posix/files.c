@@ -139,3 +139,12 @@ REPLACEABLE int stat(const char *path, struct stat *status) {
 REPLACEABLE int fstat(int fd, struct stat *status) {
     return status_of(fd, "", LINUX_AT_EMPTY_PATH, status);
 }
+
+REPLACEABLE int lstat(const char *path, struct stat *status) {
+    return status_of(LINUX_AT_FDCWD, path, LINUX_AT_SYMLINK_NOFOLLOW, status);
+}
+
+/* The host has every write already, so there is only the descriptor to check. */
+REPLACEABLE int fsync(int fd) {
+    return status_of(fd, "", LINUX_AT_EMPTY_PATH, &(struct stat){0});
+}

@@ -1,0 +1,150 @@
+package cc_test
+
+import (
+	"debug/dwarf"
+	"debug/elf"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/coremesh/coremesh/tools/cc"
+	"golang.org/x/sync/errgroup"
+)
+
+func build(t *testing.T, source string) string {
+	t.Helper()
+	path, err := newToolchain(t).Build(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestBuildIsNeverStale(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "a folder")
+	source := filepath.Join(folder, "main.c")
+	const text = "#include \"odd $#/name.h\"\nint main(void) { return VALUE + %d; }"
+	for _, step := range []struct {
+		changes map[string]string
+		want    int
+	}{
+		{map[string]string{"main.c": fmt.Sprintf(text, 1), "odd $#/name.h": "#define VALUE 10"}, 11},
+		{map[string]string{"main.c": fmt.Sprintf(text, 2)}, 12},
+		{map[string]string{"odd $#/name.h": "#define VALUE 20"}, 22},
+	} {
+		writeFiles(t, folder, step.changes)
+		if got := execute(t, newToolchain(t).Emulator, build(t, source)); got.code != step.want {
+			t.Errorf("after %v: got %+v", step.changes, got)
+		}
+	}
+	writeFiles(t, folder, map[string]string{"odd $#/name.h": "#error broken"})
+	if _, err := newToolchain(t).Build(source); err == nil || !strings.Contains(err.Error(), "#error broken") {
+		t.Errorf("with a broken header: %v", err)
+	}
+}
+
+// A private cache and a compiler that logs its starts show what is built, and when.
+func TestCache(t *testing.T) {
+	const text = "#include <stdio.h>\nint main(void) { printf(\"%s %s\", __FILE__, __TIME__); }"
+	usual, err := newToolchain(t).BuildSource("main.c", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	compiler, prefix := newToolchain(t).Compiler(), t.TempDir()
+	log, source := filepath.Join(prefix, "log"), filepath.Join(prefix, "main.c")
+	wrapper := "bin/" + filepath.Base(compiler)
+	script := fmt.Sprintf("#!/bin/sh\necho \"$*\" >>%s\nexec %s \"$@\"\n", log, compiler)
+	writeFiles(t, prefix, map[string]string{wrapper: script, "main.c": text})
+	if err := os.Symlink(filepath.Join(filepath.Dir(compiler), "../lib"), filepath.Join(prefix, "lib")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", filepath.Join(prefix, "bin")+":"+os.Getenv("PATH"))
+	t.Setenv("XDG_CACHE_HOME", filepath.Join(prefix, "my cache"))
+
+	var builders errgroup.Group
+	for range 4 {
+		toolchain := newToolchain(t)
+		builders.Go(func() error { _, err := toolchain.Build(source); return err })
+	}
+	if err := builders.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	cold := readFile(t, log)
+	if builds := strings.Count(cold, "/start.S"); builds != 1 {
+		t.Errorf("the runtime was built %d times", builds)
+	}
+	if readFile(t, build(t, source)) != readFile(t, usual) {
+		t.Error("the ELF file depends on the place of the source or of the cache")
+	}
+	if readFile(t, log) != cold {
+		t.Error("a warm build started the compiler")
+	}
+	writeFiles(t, prefix, map[string]string{wrapper: "#!/bin/sh\necho upgraded >&2; exit 1"})
+	if _, err := newToolchain(t).Build(source); err == nil || !strings.Contains(err.Error(), "upgraded") {
+		t.Errorf("a changed compiler was not used: %v", err)
+	}
+}
+
+func openMain(t *testing.T, body string) *elf.File {
+	t.Helper()
+	file, err := elf.Open(buildMain(t, body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
+func TestLayout(t *testing.T) {
+	var loads []*elf.Prog
+	for _, segment := range openMain(t, `static char large[1 << 24]; return puts(large);`).Progs {
+		if segment.Type == elf.PT_LOAD {
+			loads = append(loads, segment)
+		}
+	}
+	if len(loads) != 3 {
+		t.Fatalf("%d segments", len(loads))
+	}
+	code, stack, data := loads[0], loads[1], loads[2]
+	if code.Vaddr != 0x10000 || code.Flags != elf.PF_R|elf.PF_X {
+		t.Errorf("code: %+v", code.ProgHeader)
+	}
+	if stack.Memsz != 8<<20 || stack.Filesz != 0 || stack.Vaddr+stack.Memsz != data.Vaddr {
+		t.Errorf("stack: %+v", stack.ProgHeader)
+	}
+	if data.Filesz > 4096 || data.Memsz > 1<<24+4096 {
+		t.Errorf("the runtime's variables take more than a page: %+v", data.ProgHeader)
+	}
+}
+
+func TestOnlyTheUsersLinesLackThePrefix(t *testing.T) {
+	debug, err := openMain(t, `volatile long long n = 5; printf("%lld %f", n / (n - 2), atof("1"));`).DWARF()
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]bool{}
+	for units := debug.Reader(); ; units.SkipChildren() {
+		unit, _ := units.Next()
+		if unit == nil {
+			break
+		}
+		lines, err := debug.LineReader(unit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := (dwarf.LineEntry{}); lines.Next(&line) == nil; {
+			files[line.File.Name] = true
+		}
+	}
+	if !files["test.c"] || !files[cc.RuntimePrefix+"/machine/stdio/printf.c"] {
+		t.Errorf("files: %v", files)
+	}
+	for file := range files {
+		if file != "test.c" && !strings.HasPrefix(file, cc.RuntimePrefix+"/") {
+			t.Errorf("%s passes for the user's", file)
+		}
+	}
+}
