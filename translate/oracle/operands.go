@@ -50,6 +50,14 @@ type floatShape struct {
 	value              func(uint64) float64
 }
 
+// specialFloat returns a zero, an infinity, a NaN of either kind, or a number.
+func (d dice) specialFloat(f floatShape, _ [2]uint64) uint64 {
+	infinity, quiet := f.bits(math.Inf(1)), uint64(1)<<(f.fractionBits-1)
+	return d.sign(f) | pick(d, 0, infinity, infinity|quiet|d.Uint64N(2), pick(d, infinity|1, infinity-1, 1, f.bits(1)))
+}
+
+func (d dice) sign(f floatShape) uint64 { return pick(d, 0, f.bits(math.Copysign(0, -1))) }
+
 // edgeFloat returns an ordinary number, one at an edge of its format or of the
 // integers, or one that nearly cancels the two operands before it.
 func (d dice) edgeFloat(f floatShape, before [2]uint64) uint64 {
@@ -70,8 +78,7 @@ func (d dice) edgeFloat(f floatShape, before [2]uint64) uint64 {
 	}
 	exponent := pick(d, 0, 0, 1, 2*f.bias, 2*f.bias+1, f.bias/2, f.bias+f.bias/2, f.bias-1, f.bias+30, f.bias+31,
 		f.bias-127, f.bias+127, f.bias+int(d.between(-26, 26)), f.bias+int(d.between(-3, 3)), d.IntN(2*f.bias))
-	negativeZero := f.bits(math.Copysign(0, -1))
-	return pick(d, 0, negativeZero) | uint64(exponent)<<f.fractionBits | d.edgeBits(f.fractionBits)
+	return d.sign(f) | uint64(exponent)<<f.fractionBits | d.edgeBits(f.fractionBits)
 }
 
 // fillWithOperands writes entries in the pool's format. The upper half of a
@@ -82,9 +89,13 @@ func (d dice) fillWithOperands(memory []byte, order binary.ByteOrder) {
 		func(a uint64) float64 { return float64(math.Float32frombits(uint32(a))) }}
 	doubles := floatShape{52, 1023, math.Float64bits, math.Float64frombits}
 	var lastSingles, lastDoubles [2]uint64
+	next := d.edgeFloat
 	for ; len(memory) >= int(poolEntrySize); memory = memory[poolEntrySize:] {
-		lastSingles = [2]uint64{lastSingles[1], d.edgeFloat(singles, lastSingles)}
-		lastDoubles = [2]uint64{lastDoubles[1], d.edgeFloat(doubles, lastDoubles)}
+		if d.oneIn(6) { // special values come in runs, so that they meet
+			next = pick(d, d.edgeFloat, d.edgeFloat, d.edgeFloat, d.specialFloat)
+		}
+		lastSingles = [2]uint64{lastSingles[1], next(singles, lastSingles)}
+		lastDoubles = [2]uint64{lastDoubles[1], next(doubles, lastDoubles)}
 		box := uint64(math.MaxUint32)
 		if d.oneIn(16) {
 			box = d.edgeBits(32)

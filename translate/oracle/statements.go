@@ -49,15 +49,22 @@ func (g *generator) arithmetic() {
 
 // idiom emits a pair that an optimiser may merge, at times with something between.
 func (g *generator) idiom() {
-	r, count := g.scratch(), pick[int32](g.dice, 1, 2, 3, 16, 24)
+	r, from, count := g.scratch(), g.source(), pick[int32](g.dice, 1, 2, 3, 16, 24)
 	to := pick(g.dice, r, r, g.scratch())
 	between := func() {
-		if g.oneIn(3) {
+		switch g.IntN(8) {
+		case 0, 1:
 			g.statement(pick(g.dice, g.arithmetic, g.pointerAccesses))
+		case 2:
+			g.observe(r)
+		case 3:
+			if g.free().has(from) {
+				g.advance(from, 1)
+			}
 		}
 	}
 	if g.oneIn(4) {
-		g.compute(setIfBelow, r, g.source(), g.source())
+		g.compute(setIfBelow, r, from, g.source())
 		between()
 		end := g.newLabel()
 		g.branch(pick(g.dice, equal, notEqual), r, g.comparand(0), end)
@@ -65,7 +72,7 @@ func (g *generator) idiom() {
 		g.define(end)
 		return
 	}
-	g.computeImmediate(shiftLeft, r, g.source(), count)
+	g.computeImmediate(shiftLeft, r, from, count)
 	between()
 	if count > 3 {
 		g.computeImmediate(pick(g.dice, shiftRight, shiftRightSigned), to, r, count)
