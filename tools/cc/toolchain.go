@@ -85,7 +85,7 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 func (t *Toolchain) compileFlags(own ...string) []string {
 	headers := filepath.Join(t.prefix, t.headers)
 	return slices.Concat(t.flags, linuxTypes(),
-		[]string{"-ftls-model=local-exec", "-D__coremesh__"},
+		[]string{"-ftls-model=local-exec", "-fno-canonical-system-headers", "-D__coremesh__"},
 		own,
 		[]string{"-isystem", filepath.Join(t.runtime, "include"), "-isystem", headers},
 		rename(t.runtime, RuntimePrefix), rename(headers, RuntimePrefix+"/libc"))
