@@ -2,48 +2,120 @@ package machine
 
 import (
 	"encoding/binary"
-	"errors"
+	"fmt"
+	"math"
 
+	"github.com/coremesh/coremesh/blockcache"
+	"github.com/coremesh/coremesh/machine/semihost"
 	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// SamplingPeriod is the number of cycles between an exposed core's sampling points.
+const SamplingPeriod = 1 << 15
+
+// phase is where a core stands between the scheduler's steps.
+type phase uint8
+
+const (
+	// open: somewhere in a stretch between interactions; how far depends on the host.
+	open phase = iota
+	// stopped: at an interaction that has not committed.
+	stopped
+	// parked: its interaction has committed, and it waits.
+	parked
+	// woken: it goes on when the current commit ends.
+	woken
+	finished
 )
 
 // Core is one processor with its RAM. Its methods are for devices, in a commit.
 type Core struct {
-	machine   *Machine
-	state     *cpu.State
-	ram       []byte
-	layout    cpu.Layout
-	clock     Clock
-	order     binary.ByteOrder
-	wordSize  int
-	id        int
-	exposures int
-	finished  bool
-	finalized bool
+	// A message visits cores whose memory has left the host's caches, so the
+	// fields that it needs come first, together.
+	state   *cpu.State
+	group   *group
+	cache   *blockcache.Cache
+	machine *Machine
+	// window holds the access at which the core is stopped or parked, if any.
+	window *window
+	// time is the core's clock when it last stopped running.
+	time Time
+	// sampleAt is the cycle from which a sampling point stops the core.
+	sampleAt uint64
+	id       int32
+	phase    phase
+	booted   bool
+	// regionsChanged says that regions holds counts that have not committed.
+	regionsChanged bool
+	finalized      bool
+
+	ram []byte
+	// committed holds the counts at the last interaction that has committed.
+	committed counts
+	waited    uint64 // cycles, up to now
+	exposures int32
+	pace
+
+	process *semihost.Process
+	regions *regionTable // nil until the first marker
+}
+
+type counts struct{ instructions, cycles, waited uint64 }
+
+func (m *Machine) addCore(g *group, memory []byte) {
+	m.cores = append(m.cores, Core{
+		state: cpu.At(memory), group: g, cache: g.trusted, machine: m, sampleAt: math.MaxUint64,
+		id: int32(len(m.cores)), ram: memory[cpu.HeaderSize:],
+	})
+	c := &m.cores[len(m.cores)-1]
+	c.process = m.host.NewProcess((*ownMemory)(c), g.Heap)
+}
+
+// boot touches the core's first pages. It waits for the core's first run, so that
+// all threads share the page faults.
+func (c *Core) boot() {
+	g := c.group
+	bottom := g.Stack.End - uint64(len(g.stack))
+	copy(c.ram[bottom-g.Readable.Start:], g.stack)
+	c.state.Reg[g.image.Arch.Stack], c.state.PC = bottom, g.image.Entry
+	c.booted = true
 }
 
 // ID returns the core's number, which is also its rank.
-func (c *Core) ID() int { return c.id }
+func (c *Core) ID() int { return int(c.id) }
 
 // Clock returns the core's clock.
-func (c *Core) Clock() Clock { return c.clock }
+func (c *Core) Clock() Clock { return c.group.clock }
 
 // ByteOrder returns the order of the bytes in the core's RAM.
-func (c *Core) ByteOrder() binary.ByteOrder { return c.order }
+func (c *Core) ByteOrder() binary.ByteOrder { return c.group.image.Arch.ByteOrder() }
 
 // WordSize returns the size of the core's pointers in bytes.
-func (c *Core) WordSize() int { return c.wordSize }
+func (c *Core) WordSize() int { return c.group.image.Arch.WordSize() }
 
 // Finished reports whether the core's exit has committed.
-func (c *Core) Finished() bool { return c.finished }
+func (c *Core) Finished() bool { return c.phase == finished }
 
 // Wake completes the access in which the core is parked, at a time or now if
 // that has passed. The core goes on after the current commit, until whose end
 // its RAM stays as it is.
 func (c *Core) Wake(at Time, value uint64) {
+	if c.phase != parked || c.window == nil {
+		panic(fmt.Sprintf("a device woke rank %d, which is not parked in an access", c.id))
+	}
 	c.state.Answer(value)
-	c.state.Cycles = max(c.state.Cycles, c.clock.Cycles(at))
-	c.machine.woken = append(c.machine.woken, c)
+	c.resumeAt(at)
+}
+
+func (c *Core) resumeAt(at Time) {
+	m := c.machine
+	if at = max(at, m.now); at > c.time {
+		cycles := c.group.clock.Cycles(min(at, Horizon+1))
+		c.waited += cycles - c.state.Cycles
+		c.state.Cycles = cycles
+	}
+	c.phase = woken
+	m.woken = append(m.woken, c)
 }
 
 // Expose says that a device may touch the core's RAM while the core runs, until
@@ -57,40 +129,3 @@ func (c *Core) Conceal() { c.exposures-- }
 // Finalize says that no other core depends on this one any more. Until then, an
 // exit with a code other than 0 ends the run at once.
 func (c *Core) Finalize() { c.finalized = true }
-
-// Readable returns the RAM itself at a guest address, for use until the current
-// commit ends. The error completes a sentence such as "the buffer ...".
-//
-// A running core is first brought to its next interaction, so that what a device
-// sees never depends on the host.
-func (c *Core) Readable(address, size uint64) ([]byte, error) {
-	return c.slice(c.layout.Readable, address, size)
-}
-
-// Writable is Readable for RAM that the caller will write.
-func (c *Core) Writable(address, size uint64) ([]byte, error) {
-	return c.slice(c.layout.Writable, address, size)
-}
-
-func (c *Core) slice(allowed cpu.Range, address, size uint64) ([]byte, error) {
-	if !allowed.Holds(address, size) {
-		return nil, errors.New("is outside RAM")
-	}
-	return c.ram[address-c.layout.Readable.Start:][:size], nil
-}
-
-// Fault ends the run with the outcome fault, and the report "rank 2 <what> in
-// <function> at <file:line>". ReturnAddress is that of the user's call; if it is
-// 0, the machine unwinds the core's stack. Only a run's first ending counts.
-func (c *Core) Fault(returnAddress uint64, what string) {
-	c.machine.ending = &ending{core: c, message: what}
-}
-
-// Abort is Fault with an exit code of the guest's choosing.
-func (c *Core) Abort(exitCode int, returnAddress uint64, what string) {
-	c.machine.ending = &ending{core: c, code: exitCode, message: what}
-}
-
-// Place names the user's call with a return address, as "main at ring.c:12". For
-// 0 it unwinds the core's stack to the nearest frame in the user's code.
-func (c *Core) Place(returnAddress uint64) string { return "" }

@@ -64,7 +64,7 @@ func Stall(until Time, value uint64) Reply { return Reply{value: value, at: unti
 func Park() Reply { return Reply{at: Never} }
 
 // Wait says what a parked core waits for. A report prints it as
-// "rank 2 waits <What> at halo.c:57, but <Obstacle>".
+// "rank 2 waits <What> in main at halo.c:57, but <Obstacle>".
 type Wait struct {
 	What     string // such as "in MPI_Recv(source 3, tag 41)"
 	Obstacle string // such as "rank 3 has finished"; may be empty

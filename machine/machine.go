@@ -5,32 +5,73 @@
 package machine
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"math"
 
-	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/machine/arena"
+	"github.com/coremesh/coremesh/machine/semihost"
 )
+
+// maxWarnings keeps a guest from filling memory and the screen with them.
+const maxWarnings = 20
 
 // Machine is a chip: its cores, its bus and its virtual time. It runs once.
 type Machine struct {
+	config   Config
+	programs []*program
+	arenas   []*arena.Arena
 	cores    []Core
-	windows  []window
-	events   eventQueue
+	bus      bus
+	host     *semihost.Host
+
+	scheduler
+	watch    watch
 	now      Time
-	woken    []*Core
-	ending   *ending
-	warnings []string
+	finished int
+	// failure is the first exit with a code other than 0.
+	failure *ending
+	ending  *ending
+
+	warnings        []string
+	droppedWarnings int
 }
 
-type window struct {
-	name   string
-	span   cpu.Range
-	device Device
+// New loads the programs into the cores. The caller maps devices, calls Run, and
+// then Close.
+func New(config Config) (*Machine, error) {
+	config.Limits.Instructions = min(cmp.Or(config.Limits.Instructions, math.MaxInt64), math.MaxInt64)
+	config.Limits.Time = min(cmp.Or(config.Limits.Time, Horizon), Horizon)
+	m := &Machine{config: config}
+	var err error
+	if m.host, err = semihost.New(config.IO, m.Warn); err != nil {
+		return nil, err
+	}
+	count := 0
+	for _, group := range config.Groups {
+		count += group.Count
+	}
+	m.cores = make([]Core, 0, count)
+	for _, group := range config.Groups {
+		if err := m.addGroup(group); err != nil {
+			m.Close()
+			return nil, err
+		}
+	}
+	return m, nil
 }
 
-type ending struct {
-	core    *Core
-	code    int
-	message string
+// Close returns the machine's memory and files to the host.
+func (m *Machine) Close() error {
+	err := m.host.Close()
+	for _, p := range m.programs {
+		p.close()
+	}
+	for _, a := range m.arenas {
+		err = errors.Join(err, a.Close())
+	}
+	return err
 }
 
 // Cores returns the number of cores.
@@ -42,17 +83,15 @@ func (m *Machine) Core(id int) *Core { return &m.cores[id] }
 // Now returns the time of the current commit.
 func (m *Machine) Now() Time { return m.now }
 
-// Map gives a device the size bytes of every core's bus from base.
-func (m *Machine) Map(name string, base, size uint64, device Device) error {
-	m.windows = append(m.windows, window{name, cpu.Range{Start: base, End: base + size}, device})
-	return nil
-}
-
-// Schedule makes event fire at a time, or now if that has passed. Events of one
-// time fire in the order they were scheduled, before any core's interaction.
-func (m *Machine) Schedule(at Time, event Event) { m.events.push(max(at, m.now), event) }
+// Post makes event fire at a time, or now if that has passed. Events of one
+// time fire in the order they were posted, before any core's interaction.
+func (m *Machine) Post(at Time, event Event) { m.events.push(max(at, m.now), event) }
 
 // Warn adds a line to the run's warnings.
 func (m *Machine) Warn(format string, args ...any) {
+	if len(m.warnings) == maxWarnings {
+		m.droppedWarnings++
+		return
+	}
 	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
 }

@@ -1,0 +1,79 @@
+// Package arena provides the cores' memory: one reservation of address space, of
+// which the host commits a page when it is first touched. A slot's initial
+// content is mapped copy-on-write from a template, so nothing is copied or
+// cleared for each core.
+package arena
+
+import (
+	"fmt"
+	"os"
+	"unsafe"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/sys/unix"
+)
+
+// staggerPages keeps the slots' strides off a power of two, at which the cores'
+// hot pages would all compete for the same sets of the host's TLB.
+const staggerPages = 9
+
+// Arena is a row of equal slots.
+type Arena struct {
+	memory       []byte
+	size, stride int
+}
+
+// Piece is a part of a template.
+type Piece struct {
+	Offset int
+	Bytes  []byte
+}
+
+// New reserves count slots of size bytes. Each is zero, but for the pieces, whose
+// offsets count from origin, a multiple of the host's page size.
+func New(count, size, origin int, pieces []Piece) (*Arena, error) {
+	page := os.Getpagesize()
+	a := &Arena{size: size, stride: ((size+page-1)/page + staggerPages | 1) * page}
+	var err error
+	a.memory, err = unix.Mmap(-1, 0, count*a.stride, unix.PROT_READ|unix.PROT_WRITE,
+		unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	if err != nil {
+		return nil, fmt.Errorf("the host refuses %s of address space (%w): lower --mem, or raise `ulimit -v`",
+			humanize.IBytes(uint64(count*a.stride)), err)
+	}
+	keepPagesSmall(a.memory)
+	if err := a.fill(count, origin, pieces); err != nil {
+		a.Close()
+		return nil, fmt.Errorf("cannot map the program into %d cores (%w): use fewer, or raise vm.max_map_count", count, err)
+	}
+	return a, nil
+}
+
+func (a *Arena) fill(count, origin int, pieces []Piece) error {
+	template, err := newTemplate()
+	if err != nil {
+		return err
+	}
+	defer template.Close()
+	length := 0
+	for _, piece := range pieces {
+		if _, err := template.WriteAt(piece.Bytes, int64(piece.Offset)); err != nil {
+			return err
+		}
+		length = max(length, piece.Offset+len(piece.Bytes))
+	}
+	for i := 0; i < count && length > 0; i++ {
+		_, err := unix.MmapPtr(int(template.Fd()), 0, unsafe.Pointer(&a.Slot(i)[origin]), uintptr(length),
+			unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED|unix.MAP_NORESERVE)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Slot returns the memory of one core.
+func (a *Arena) Slot(i int) []byte { return a.memory[i*a.stride:][:a.size:a.size] }
+
+// Close returns all slots to the host.
+func (a *Arena) Close() error { return unix.Munmap(a.memory) }

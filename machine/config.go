@@ -1,0 +1,63 @@
+package machine
+
+import (
+	"time"
+
+	"github.com/coremesh/coremesh/machine/image"
+	"github.com/coremesh/coremesh/machine/semihost"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Limits of a machine.
+const (
+	// MaxCores keeps two mappings for each core within the 65,530 that Linux allows by default.
+	MaxCores   = 32_000
+	MaxThreads = 1024
+)
+
+// Config describes a machine. New takes its numbers to be within the limits.
+type Config struct {
+	Groups []Group
+	// Env is every guest's environment, as NAME=VALUE.
+	Env []string
+	IO  semihost.Config
+
+	Limits Limits
+	// Native compiles hot code to machine code where the host allows.
+	Native bool
+	// Threads is the number of host threads that run cores, at least 1.
+	Threads int
+	// Progress, if set, is called a few times a second, between commits.
+	Progress func(Progress)
+}
+
+// Group is a run of ranks that are all alike.
+type Group struct {
+	Count int
+	Image *image.Image
+	// Args starts with the program's name.
+	Args  []string
+	Clock Frequency
+	RAM   Size
+	Costs cpu.Costs
+}
+
+// Limits end a run with OutcomeLimit. A zero sets none.
+type Limits struct {
+	// Instructions bounds each core's count.
+	Instructions uint64
+	// Time bounds virtual time, as Horizon always does.
+	Time Time
+	// Timeout bounds host time.
+	Timeout time.Duration
+	// HostMemory bounds what the run adds to the process's memory, as the host's
+	// free memory always does.
+	HostMemory Size
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Time            Time
+	Instructions    uint64
+	Cores, Finished int
+}

@@ -1,0 +1,111 @@
+// Package debuginfo turns guest addresses into functions and source lines, and
+// unwinds guest stacks, from an ELF file's symbols and DWARF. It makes do with
+// whatever part of these the file has. It is not safe for concurrent use.
+package debuginfo
+
+import (
+	"debug/dwarf"
+	"debug/elf"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/coremesh/coremesh/translate"
+)
+
+// Info answers questions about one program.
+type Info struct {
+	arch      *translate.Arch
+	functions []elf.Symbol
+	dwarf     *dwarf.Data // nil without debugging information
+	rules     []frameEntry
+	located   map[uint64][]Location
+}
+
+// Location is a place in the source.
+type Location struct {
+	Address  uint64
+	Function string // empty without symbols
+	File     string // empty without debugging information
+	Line     int
+}
+
+// New reads what file says about itself.
+func New(file *elf.File, arch *translate.Arch) *Info {
+	info := &Info{arch: arch, located: map[uint64][]Location{}}
+	symbols, _ := file.Symbols()
+	info.functions = slices.DeleteFunc(symbols, func(s elf.Symbol) bool { return !namesCode(file, s) })
+	if data, err := file.DWARF(); err == nil {
+		info.dwarf = data
+	}
+	if section := file.Section(".debug_frame"); section != nil {
+		table, _ := section.Data()
+		info.rules = parseFrameTable(table, arch)
+	}
+	return info
+}
+
+// namesCode accepts functions, and the plain labels of assembly code.
+func namesCode(file *elf.File, s elf.Symbol) bool {
+	if int(s.Section) >= len(file.Sections) || file.Sections[s.Section].Flags&elf.SHF_EXECINSTR == 0 {
+		return false
+	}
+	kind := elf.ST_TYPE(s.Info)
+	return kind == elf.STT_FUNC || kind == elf.STT_NOTYPE && s.Name != "" && !strings.ContainsAny(s.Name[:1], "$.")
+}
+
+// Locate returns the place of the instruction at address, then that of each call
+// that it was inlined into. The result is never empty.
+func (info *Info) Locate(address uint64) []Location {
+	locations, known := info.located[address]
+	if !known {
+		if locations = info.locateInDWARF(address); locations == nil {
+			locations = []Location{{Address: address}}
+		}
+		if outermost := &locations[len(locations)-1]; outermost.Function == "" {
+			outermost.Function = info.symbolAt(address).Name
+		}
+		info.located[address] = locations
+	}
+	return locations
+}
+
+// symbolAt returns the function that holds address, or else the last label before it.
+func (info *Info) symbolAt(address uint64) elf.Symbol {
+	var label elf.Symbol
+	for _, symbol := range info.functions {
+		if address-symbol.Value < symbol.Size {
+			return symbol
+		}
+		if symbol.Size == 0 && label.Value <= symbol.Value && symbol.Value <= address {
+			label = symbol
+		}
+	}
+	return label
+}
+
+// String gives "main at ring.c:12", or as much of it as is known.
+func (l Location) String() string {
+	where := fmt.Sprintf("%#x", l.Address)
+	if l.File != "" {
+		where = fmt.Sprintf("%s:%d", path.Base(l.File), l.Line)
+	}
+	if l.Function == "" {
+		return "the code at " + where
+	}
+	return l.Function + " at " + where
+}
+
+// InLibrary reports whether l lies in the guest runtime, MPI, the C library or
+// the compiler's support code, and not in the user's own.
+func (l Location) InLibrary() bool {
+	if l.File == "" {
+		return strings.HasPrefix(l.Function, "_")
+	}
+	folders := []string{RuntimeFolder + "/", "/newlib/", "/picolibc/", "/picocrt/", "/libgcc/"}
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(l.File, folder) })
+}
+
+// RuntimeFolder is where the sources of the guest runtime claim to be.
+const RuntimeFolder = "coremesh-runtime"

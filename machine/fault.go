@@ -1,0 +1,91 @@
+package machine
+
+import (
+	"fmt"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// explainFault reports on a core that has stopped at something that it cannot do.
+func (c *Core) explainFault() string {
+	if c.state.Exit.Reason == cpu.BadFetch {
+		return fmt.Sprintf("rank %d %s", c.id, c.explainJump())
+	}
+	what, cure := c.misdeed()
+	if cure != "" {
+		cure = ": " + cure
+	}
+	return fmt.Sprintf("rank %d %s in %s%s", c.id, what, c.whereabouts(), cure)
+}
+
+func (c *Core) misdeed() (what, cure string) {
+	switch exit := &c.state.Exit; exit.Reason {
+	case cpu.Access:
+		return c.badAccess()
+	case cpu.Misaligned:
+		return fmt.Sprintf("made an atomic access to the misaligned address %#x", exit.Address), ""
+	case cpu.Breakpoint:
+		return "hit a trap", "the compiler puts one for __builtin_trap, and where it sees a null pointer used or a division by zero"
+	case cpu.Marker:
+		return c.badMarker()
+	}
+	pc := c.state.PC
+	text, _ := c.group.image.Arch.Disassemble(c.ram[pc-c.group.Readable.Start:], pc)
+	return fmt.Sprintf("met an illegal instruction (%s at %#x)", text, pc), ""
+}
+
+func (c *Core) badAccess() (what, cure string) {
+	g, exit := c.group, &c.state.Exit
+	if c.overflowedStack() {
+		return fmt.Sprintf("had a stack overflow (the stack has %s)", Size(g.Stack.Size()).Rounded()),
+			"recurse less deeply, or take large arrays from malloc"
+	}
+	verb := "read"
+	if exit.Kind != cpu.Load && exit.Kind != cpu.LoadReserved {
+		verb = "wrote"
+	}
+	return fmt.Sprintf("%s %d bytes at %#x, which %v,", verb, exit.Size, exit.Address, g.refuse(exit.Address, uint64(exit.Size))), ""
+}
+
+// overflowedStack reports whether the access lies between the stack pointer and
+// a stack that it has left. A large frame can take it below zero.
+func (c *Core) overflowedStack() bool {
+	g := c.group
+	pointer := c.state.Reg[g.image.Arch.Stack]
+	unused := 64 - 8*c.WordSize()
+	below := func(address uint64) int64 { return int64((g.Stack.Start-address)<<unused) >> unused }
+	depth := below(c.state.Exit.Address)
+	// With the pointer left above zero, a null pointer is still deeper than it.
+	return pointer != 0 && !g.Writable.Holds(pointer, 0) && 0 < depth && depth <= below(pointer)
+}
+
+// explainJump tells where a wild jump came from, as far as the registers and the stack do.
+func (c *Core) explainJump() string {
+	thread, info := c.thread(), c.group.debugInfo()
+	target := fmt.Sprintf("%#x, which is not code", thread.PC)
+	if thread.PC < nullZone && thread.PC < c.group.Readable.Start {
+		target = fmt.Sprintf("%#x, a null pointer", thread.PC)
+	}
+	link := thread.Registers[c.group.image.Arch.ReturnAddress]
+	if c.group.isCode(link - 1) {
+		thread.PC = link - 1
+		return fmt.Sprintf("jumped to %s; its last call was in %s", target, c.group.describeFrames(thread))
+	}
+	report := "jumped to " + target
+	if link&^1 == thread.PC && link != 0 {
+		report = fmt.Sprintf("returned to %s: a write past a local array may have smashed the stack", target)
+	}
+	if caller, ok := info.ScanStack(thread); ok {
+		report += fmt.Sprintf("; the nearest call left on the stack is in %v", caller)
+	}
+	return report
+}
+
+func (p *program) isCode(address uint64) bool {
+	for _, code := range p.Code {
+		if address-code.Address < uint64(len(code.Bytes)) {
+			return true
+		}
+	}
+	return false
+}

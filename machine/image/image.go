@@ -1,0 +1,154 @@
+// Package image reads a statically linked ELF executable and says where its
+// parts go in a core's RAM. It trusts nothing in the file.
+package image
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Image is a program, ready to be loaded into any number of cores.
+type Image struct {
+	Name     string // for messages
+	Arch     *translate.Arch
+	File     *elf.File
+	Entry    uint64
+	Segments []Segment // in order of address
+	// StackTop is where the program wants its stack to end, or 0.
+	StackTop uint64
+}
+
+// Segment is a loadable part of the file. Zeros follow its Bytes up to its End.
+type Segment struct {
+	cpu.Range
+	Bytes                []byte
+	Writable, Executable bool
+}
+
+const (
+	stackTopSymbol = "__stack_top"
+	rebuild        = "build it with `coremesh cc`"
+)
+
+// Parse reads the content of an ELF file for one of arches. The Image keeps content.
+func Parse(name string, content []byte, arches []*translate.Arch) (*Image, error) {
+	image := &Image{Name: name}
+	if err := image.parse(content, arches); err != nil {
+		return nil, fmt.Errorf("%s %w", name, err)
+	}
+	return image, nil
+}
+
+func (im *Image) parse(content []byte, arches []*translate.Arch) (err error) {
+	if !bytes.HasPrefix(content, []byte(elf.ELFMAG)) {
+		return errors.New("is not an ELF file: give a .c file, or " + rebuild)
+	}
+	im.File, err = elf.NewFile(bytes.NewReader(content))
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return truncated(content)
+	} else if err != nil {
+		return fmt.Errorf("is damaged (%v): build or copy it again", err)
+	}
+	if im.Arch, err = findArch(im.File, arches); err != nil {
+		return err
+	}
+	if im.File.Type == elf.ET_REL {
+		return errors.New("is an object file, not an executable: link it with `coremesh cc`")
+	}
+	if im.File.Type != elf.ET_EXEC || slices.ContainsFunc(im.File.Progs, needsLoader) {
+		return errors.New("is not a statically linked executable: " + rebuild)
+	}
+	im.Entry = im.File.Entry
+	im.StackTop = im.symbol(stackTopSymbol)
+	return im.readSegments(content)
+}
+
+func needsLoader(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }
+
+func truncated(content []byte) error {
+	return fmt.Errorf("is truncated after %d bytes: build or copy it again", len(content))
+}
+
+func findArch(file *elf.File, arches []*translate.Arch) (*translate.Arch, error) {
+	var known []string
+	for _, arch := range arches {
+		if arch.Machine == file.Machine && arch.Class == file.Class && arch.ByteOrder() == file.ByteOrder {
+			return arch, nil
+		}
+		known = append(known, arch.Name)
+	}
+	processor := strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))
+	switch {
+	case file.Machine == elf.EM_X86_64:
+		processor = "x86-64"
+	case file.Machine == elf.EM_386:
+		processor = "x86"
+	case file.Class == elf.ELFCLASS64:
+		processor = "64-bit " + processor
+	}
+	return nil, fmt.Errorf("is an executable for %s, not for %s: %s", processor, strings.Join(known, " or "), rebuild)
+}
+
+func (im *Image) readSegments(content []byte) error {
+	file := cpu.Range{End: uint64(len(content))}
+	for _, p := range im.File.Progs {
+		if p.Type != elf.PT_LOAD || p.Memsz == 0 {
+			continue
+		}
+		segment := Segment{
+			Range:      cpu.Range{Start: p.Vaddr, End: p.Vaddr + p.Memsz},
+			Writable:   p.Flags&elf.PF_W != 0,
+			Executable: p.Flags&elf.PF_X != 0,
+		}
+		if p.Filesz > p.Memsz || segment.End < segment.Start {
+			return fmt.Errorf("has a segment of impossible size at %#x: build or copy it again", p.Vaddr)
+		}
+		if p.Filesz > 0 {
+			if !file.Holds(p.Off, p.Filesz) {
+				return truncated(content)
+			}
+			segment.Bytes = content[p.Off:][:p.Filesz]
+		}
+		im.Segments = append(im.Segments, segment)
+	}
+	slices.SortFunc(im.Segments, func(a, b Segment) int { return cmp.Compare(a.Start, b.Start) })
+	for i := 1; i < len(im.Segments); i++ {
+		if start := im.Segments[i].Start; start < im.Segments[i-1].End {
+			return fmt.Errorf("has segments that overlap at %#x: mend its linker script", start)
+		}
+	}
+	if !slices.ContainsFunc(im.Segments, func(s Segment) bool { return s.Executable && s.Holds(im.Entry, 1) }) {
+		return fmt.Errorf("has no code at its entry point %#x: %s", im.Entry, rebuild)
+	}
+	return nil
+}
+
+// symbol returns the value of a symbol, or 0.
+func (im *Image) symbol(name string) uint64 {
+	symbols, _ := im.File.Symbols() // a stripped file runs too
+	for _, symbol := range symbols {
+		if symbol.Name == name {
+			return symbol.Value
+		}
+	}
+	return 0
+}
+
+// Compiler returns the versions that the compilers left in the file.
+func (im *Image) Compiler() string {
+	section := im.File.Section(".comment")
+	if section == nil {
+		return ""
+	}
+	text, _ := section.Data() // it is only a note
+	return strings.Join(strings.FieldsFunc(string(text), func(r rune) bool { return r == 0 }), "; ")
+}

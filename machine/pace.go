@@ -1,0 +1,85 @@
+package machine
+
+// Slices and stretches are in cycles. A stretch is a run between two interactions.
+const (
+	// probeSlice is long enough to reach the next of a burst of interactions.
+	probeSlice = 600
+	// shortStretch is the longest that is not worth another thread's while.
+	shortStretch = 20_000
+	// firstStretch stands for start-up, whose page faults outweigh its instructions.
+	firstStretch = 100_000
+)
+
+// pace predicts how long a core will run before its next interaction.
+type pace struct {
+	openIndex    int32 // in openCores.list
+	stretchStart uint64
+	// usualStretch is a maximum that decays, so that a long stretch is remembered
+	// across the short ones of a send and a receive.
+	usualStretch uint64
+	// ran is the length of the present stretch so far.
+	ran uint64
+}
+
+func (c *Core) measure() {
+	c.ran = c.state.Cycles - c.stretchStart
+	if c.phase != open {
+		c.usualStretch = max(c.ran, c.usualStretch-c.usualStretch/8)
+	}
+}
+
+// expectedWork guesses what is left of the stretch. One that has outlasted the
+// usual is taken to be half done.
+func (p *pace) expectedWork() uint64 {
+	if p.ran < p.usualStretch {
+		return p.usualStretch - p.ran
+	}
+	return p.ran
+}
+
+// firstSlice leaves a long stretch open, for all threads to share.
+func (m *Machine) firstSlice(c *Core) uint64 {
+	switch {
+	case m.crew == nil:
+		return m.watch.slice()
+	case c.usualStretch < shortStretch:
+		return shortStretch
+	}
+	return probeSlice
+}
+
+// nextSlice doubles, so that later interactions soon commit and more cores open.
+func (m *Machine) nextSlice(c *Core) uint64 {
+	if m.crew == nil {
+		return m.watch.slice()
+	}
+	return min(max(c.ran, probeSlice), m.watch.slice())
+}
+
+// openCores is the set of open cores, with the work expected of them.
+type openCores struct {
+	list []*Core
+	work uint64
+}
+
+func (o *openCores) add(c *Core) {
+	c.openIndex = int32(len(o.list))
+	o.list = append(o.list, c)
+	o.work += c.expectedWork()
+}
+
+func (o *openCores) remove(c *Core) {
+	last := o.list[len(o.list)-1]
+	o.list[c.openIndex], last.openIndex = last, c.openIndex
+	o.list = o.list[:len(o.list)-1]
+	o.work -= c.expectedWork()
+}
+
+// takeAll empties the set and returns it, with first in front. The two share
+// their memory: the cores may be added again only in order.
+func (o *openCores) takeAll(first *Core) openCores {
+	all := *o
+	all.list[0], all.list[first.openIndex] = first, all.list[0]
+	*o = openCores{list: o.list[:0]}
+	return all
+}

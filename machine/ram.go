@@ -1,0 +1,94 @@
+package machine
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// nullZone holds the addresses that count as a null pointer plus an offset.
+const nullZone = 64 << 10
+
+// Readable returns the RAM itself at a guest address, for use until the current
+// commit ends. The error completes a sentence such as "the buffer ...".
+//
+// A running core is first brought to its next interaction, so that what a device
+// sees never depends on the host.
+func (c *Core) Readable(address, size uint64) ([]byte, error) {
+	c.settle()
+	return (*ownMemory)(c).Readable(address, size)
+}
+
+// Writable is Readable for RAM that the caller will write.
+func (c *Core) Writable(address, size uint64) ([]byte, error) {
+	c.settle()
+	return (*ownMemory)(c).Writable(address, size)
+}
+
+// ownMemory is a core's RAM as the core's own calls see it.
+type ownMemory Core
+
+func (c *ownMemory) Readable(address, size uint64) ([]byte, error) {
+	if span := c.group.Readable; span.Holds(address, size) {
+		return c.ram[address-span.Start:][:size:size], nil
+	}
+	return nil, c.group.refuse(address, size)
+}
+
+func (c *ownMemory) Writable(address, size uint64) ([]byte, error) {
+	g := c.group
+	if !g.Trusted.Writable.Holds(address, size) {
+		if size == 0 || !g.Writable.Holds(address, size) {
+			return nil, g.refuse(address, size)
+		}
+		c.cache = g.checkedCache()
+	}
+	return c.ram[address-g.Readable.Start:][:size:size], nil
+}
+
+func (c *ownMemory) Text(address uint64, limit int) ([]byte, bool) {
+	span := c.group.Readable
+	if !span.Holds(address, 1) {
+		return nil, false
+	}
+	rest := c.ram[address-span.Start:]
+	text, _, terminated := bytes.Cut(rest[:min(limit, len(rest))], []byte{0})
+	return text, terminated
+}
+
+func (c *ownMemory) ByteOrder() binary.ByteOrder { return (*Core)(c).ByteOrder() }
+
+// refuse says what is wrong with an access that the layout does not hold. An
+// empty one is never wrong.
+func (p *program) refuse(address, size uint64) error {
+	switch ram := p.Readable; {
+	case size == 0:
+		return nil
+	case ram.Holds(address, size):
+		return errors.New("is in read-only code or constants")
+	case ram.Holds(address, 1):
+		return fmt.Errorf("runs past the end of RAM at %#x", ram.End)
+	case address < nullZone:
+		return errors.New("is a null pointer")
+	default:
+		return fmt.Errorf("is outside RAM (%#x to %#x)", ram.Start, ram.End)
+	}
+}
+
+// distrustCode moves a core that writes or runs writable code to the cache that
+// checks it. It reports whether that was why the core stopped.
+func (c *Core) distrustCode() bool {
+	g, exit := c.group, &c.state.Exit
+	if !g.WritableCode() || c.cache != g.trusted {
+		return false
+	}
+	if exit.Reason == cpu.BadFetch && !g.Writable.Holds(c.state.PC, 1) ||
+		exit.Reason == cpu.Access && !g.Writable.Holds(exit.Address, uint64(exit.Size)) {
+		return false
+	}
+	c.cache = g.checkedCache()
+	return true
+}

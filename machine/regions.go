@@ -1,0 +1,120 @@
+package machine
+
+import "fmt"
+
+const (
+	markerOpenRegion  = 1
+	markerCloseRegion = 2
+	regionMarkers     = 1<<markerOpenRegion | 1<<markerCloseRegion
+
+	maxRegions    = 4096 // on each core
+	maxRegionName = 255
+)
+
+// regionTable counts one core's named regions. A marker is no interaction, so
+// the counts run ahead with the core and commit with its next one.
+type regionTable struct {
+	byName  map[string]*region
+	ordered []*region
+	changed []*region
+}
+
+type region struct {
+	name            string
+	live, committed tally
+	changed         bool
+}
+
+// tally counts a region that is entered again from within only once. While it is
+// open, the counters hold their totals less the readings at its opening.
+type tally struct {
+	calls, depth         uint64
+	instructions, cycles uint64
+}
+
+// markRegion serves the marker at which the core has stopped, unless it is a bad one.
+func (c *Core) markRegion() bool {
+	s := c.state
+	name, ok := (*ownMemory)(c).Text(s.Exit.Value, maxRegionName+1)
+	if !ok {
+		return false
+	}
+	if c.regions == nil {
+		c.regions = &regionTable{byName: map[string]*region{}}
+	}
+	r := c.regions.change(name)
+	if r == nil {
+		return false
+	}
+	c.regionsChanged = true
+	if s.Exit.Code == markerOpenRegion {
+		r.live.open(s.Instructions, s.Cycles)
+	} else {
+		r.live.close(s.Instructions, s.Cycles)
+	}
+	return true
+}
+
+func (c *Core) badMarker() (what, cure string) {
+	if _, ok := (*ownMemory)(c).Text(c.state.Exit.Value, maxRegionName+1); ok {
+		return fmt.Sprintf("named more than %d regions", maxRegions), "use fewer names"
+	}
+	return fmt.Sprintf("gave a region the name at %#x", c.state.Exit.Value),
+		fmt.Sprintf("pass a string of at most %d bytes", maxRegionName)
+}
+
+func (t *tally) open(instructions, cycles uint64) {
+	t.calls++
+	if t.depth++; t.depth == 1 {
+		t.instructions -= instructions
+		t.cycles -= cycles
+	}
+}
+
+func (t *tally) close(instructions, cycles uint64) {
+	if t.depth == 1 {
+		t.instructions += instructions
+		t.cycles += cycles
+	}
+	t.depth -= min(t.depth, 1)
+}
+
+// change returns the region to update, or nil if there is no room for a new one.
+func (t *regionTable) change(name []byte) *region {
+	r := t.byName[string(name)]
+	if r == nil {
+		if len(t.ordered) == maxRegions {
+			return nil
+		}
+		r = &region{name: string(name)}
+		t.byName[r.name], t.ordered = r, append(t.ordered, r)
+	}
+	if !r.changed {
+		r.changed, t.changed = true, append(t.changed, r)
+	}
+	return r
+}
+
+func (t *regionTable) commit() {
+	for _, r := range t.changed {
+		r.committed, r.changed = r.live, false
+	}
+	t.changed = t.changed[:0]
+}
+
+// regionResults counts a region that is still open up to the core's last interaction.
+func (c *Core) regionResults() []RegionResult {
+	if c.regions == nil {
+		return nil
+	}
+	var results []RegionResult
+	for _, r := range c.regions.ordered {
+		total := r.committed
+		total.depth = min(total.depth, 1)
+		total.close(c.committed.instructions, c.committed.cycles)
+		if total.calls > 0 {
+			results = append(results, RegionResult{r.name, c.ID(), total.calls, total.instructions, c.Clock().Time(total.cycles)})
+		}
+	}
+	return results
+}

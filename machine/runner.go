@@ -1,0 +1,96 @@
+package machine
+
+import (
+	"time"
+
+	"github.com/coremesh/coremesh/blockcache"
+	"github.com/coremesh/coremesh/machine/semihost"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// runner runs cores ahead on one host thread. It touches nothing but the core in hand.
+type runner struct {
+	engine           *blockcache.Worker
+	bus              bus
+	instructionLimit uint64
+	// access and call are lent to devices and to semihosting, to spare allocations.
+	access Access
+	call   semihost.Call
+}
+
+func (m *Machine) newRunner() *runner {
+	return &runner{engine: blockcache.NewWorker(), bus: m.bus, instructionLimit: m.config.Limits.Instructions}
+}
+
+// advance runs an open core for about slice cycles, or until it stops at an
+// interaction. Where it stops does not depend on the slices.
+func (r *runner) advance(c *Core, slice uint64) {
+	if !c.booted {
+		c.boot()
+	}
+	s, g := c.state, c.group
+	mustStop := min(c.sampleAt, g.cycleLimit)
+	end := min(s.Cycles+slice, mustStop)
+	for {
+		// An instruction takes a cycle or more, so this deadline is never late for their limit.
+		allowed := r.instructionLimit + 1 - min(s.Instructions, r.instructionLimit+1)
+		r.engine.Run(c.cache, s, min(end, s.Cycles+allowed))
+		c.time = g.clock.Time(s.Cycles)
+		if s.Exit.Reason != cpu.Deadline {
+			if r.servePrivately(c) {
+				continue
+			}
+		} else if s.Cycles < mustStop && s.Instructions <= r.instructionLimit {
+			if s.Cycles < end {
+				continue
+			}
+			return
+		}
+		c.phase = stopped
+		return
+	}
+}
+
+// servePrivately serves an exit that no other core can observe.
+func (r *runner) servePrivately(c *Core) bool {
+	switch s := c.state; s.Exit.Reason {
+	case cpu.Access:
+		c.window = r.bus.find(&s.Exit)
+		if c.window == nil {
+			return c.distrustCode()
+		}
+		if c.window.private == nil {
+			return false
+		}
+		value, served := c.window.private.PrivateAccess(r.access.describe(c))
+		if served {
+			s.Answer(value)
+		}
+		return served
+	case cpu.SystemCall:
+		value, served := c.process.ServePrivate(r.describeCall(c))
+		if served {
+			c.returnFromCall(value)
+		}
+		return served
+	case cpu.Marker:
+		return c.markRegion()
+	case cpu.BadFetch:
+		return c.distrustCode()
+	}
+	return false
+}
+
+func (r *runner) describeCall(c *Core) *semihost.Call {
+	abi, registers := &c.group.image.Arch.Syscall, &c.state.Reg
+	r.call.Number, r.call.Now = registers[abi.Number], time.Duration(c.time/Nanosecond)
+	for i, register := range abi.Args {
+		r.call.Args[i] = registers[register]
+	}
+	return &r.call
+}
+
+func (c *Core) returnFromCall(value int64) {
+	unused := 64 - 8*c.WordSize()
+	c.state.Reg[c.group.image.Arch.Syscall.Result] = uint64(value) << unused >> unused
+}

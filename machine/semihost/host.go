@@ -1,0 +1,77 @@
+// Package semihost serves the Linux system calls of guests, so that nothing of
+// the host shows in their results: clocks are virtual, reads fill their buffer,
+// file times are fixed, and files lie below one root.
+//
+// Numbers and structures are those of Linux's generic 32-bit interface. The
+// caller puts the calls in order; only Process.ServePrivate may run concurrently.
+package semihost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// Config connects guests to the host. A nil stream is empty, or discards.
+type Config struct {
+	// Stdin goes to rank 0.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Interactive says that a person types Stdin: a read ends with a line, and
+	// shows the unfinished line before it, the prompt.
+	Interactive bool
+	// TagOutput starts each line with its rank, as in "[3] ".
+	TagOutput bool
+	// Root is the folder that holds all files that guests see; empty for the working directory.
+	Root string
+}
+
+// Host is what the processes of one run share.
+type Host struct {
+	console   *console
+	input     *input
+	root      *os.Root
+	rootPath  string
+	processes []*Process
+	warn      func(format string, args ...any)
+	// warnedOfRoot keeps a program that probes many paths to one warning.
+	warnedOfRoot bool
+}
+
+// New opens the root. Warn receives advice for the user.
+func New(config Config, warn func(format string, args ...any)) (*Host, error) {
+	rootPath, err := filepath.Abs(config.Root)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(rootPath)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as the guests' root (%w): give --root a folder", rootPath, errors.Unwrap(err))
+	}
+	return &Host{console: newConsole(config), input: newInput(config), root: root, rootPath: rootPath, warn: warn}, nil
+}
+
+// AbandonInputOn makes a wait for standard input end when ctx does.
+func (h *Host) AbandonInputOn(ctx context.Context) { h.input.source.abandon = ctx.Done() }
+
+// Flush writes out the finished lines, and returns the first error in doing so.
+func (h *Host) Flush() error { return h.console.flush() }
+
+// Finish writes out the unfinished lines too, in rank order.
+func (h *Host) Finish() error {
+	for _, p := range h.processes {
+		p.showUnfinishedLines()
+	}
+	return h.Flush()
+}
+
+// Close closes the root and the files that guests left open.
+func (h *Host) Close() error {
+	for _, p := range h.processes {
+		p.closeFiles()
+	}
+	return h.root.Close()
+}

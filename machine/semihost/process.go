@@ -1,0 +1,106 @@
+package semihost
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Memory is a guest's RAM.
+type Memory interface {
+	Readable(address, size uint64) ([]byte, error)
+	Writable(address, size uint64) ([]byte, error)
+	// Text returns the bytes from address up to a NUL, if there is one within limit.
+	Text(address uint64, limit int) ([]byte, bool)
+	ByteOrder() binary.ByteOrder
+}
+
+// Process is what the host keeps for one core.
+type Process struct {
+	host   *Host
+	memory Memory
+	rank   int
+	heap   cpu.Range
+	brk    uint64
+	// highestBrk bounds the part of the heap that may no longer be zero.
+	highestBrk uint64
+	output     [2]lineWriter
+	files      []descriptor // nil until the first call that needs one
+}
+
+// NewProcess adds the next rank.
+func (h *Host) NewProcess(memory Memory, heap cpu.Range) *Process {
+	p := &Process{host: h, memory: memory, rank: len(h.processes), heap: heap, brk: heap.Start, highestBrk: heap.Start}
+	for stream := range p.output {
+		p.output[stream] = lineWriter{console: h.console, rank: p.rank, stream: stream}
+	}
+	h.processes = append(h.processes, p)
+	return p
+}
+
+const (
+	firstPID   = 1000
+	pageSize   = 4 << 10
+	lastSignal = 64
+	unameField = 65
+)
+
+func (p *Process) pid() int64 { return int64(firstPID + p.rank) }
+
+// setBreak answers as Linux does: with the old break if it refuses, and with
+// memory that is zero, even if the heap held it before.
+func (p *Process) setBreak(address uint64) int64 {
+	if address < p.heap.Start || address > p.heap.End {
+		return int64(p.brk)
+	}
+	if reused := min(address, p.highestBrk); reused > p.brk {
+		memory, _ := p.memory.Writable(p.brk, reused-p.brk)
+		clearWithoutCommitting(memory)
+	}
+	p.brk, p.highestBrk = address, max(address, p.highestBrk)
+	return int64(address)
+}
+
+func clearWithoutCommitting(memory []byte) {
+	for len(memory) > 0 {
+		page := memory[:min(pageSize, len(memory))]
+		if bytes.Count(page, []byte{0}) != len(page) {
+			clear(page)
+		}
+		memory = memory[len(page):]
+	}
+}
+
+func (p *Process) uname(address uint64) int64 {
+	fields := []string{"Linux", fmt.Sprint("core", p.rank), "6.0.0", "coremesh", "coremesh", "(none)"}
+	record := make([]byte, len(fields)*unameField)
+	for i, field := range fields {
+		copy(record[i*unameField:], field)
+	}
+	return p.store(address, record)
+}
+
+// kill lets a process signal only itself, which always ends it.
+func (p *Process) kill(pid, signal int32) Result {
+	switch {
+	case signal < 0 || signal > lastSignal:
+		return Result{Value: errInvalid}
+	case int64(pid) != p.pid() && pid != 0:
+		return Result{Value: errNoProcess}
+	case signal == 0:
+		return Result{}
+	}
+	return Result{Action: Kill, Value: int64(signal)}
+}
+
+// store copies a call's result into the guest.
+func (p *Process) store(address uint64, record []byte) int64 {
+	target, err := p.memory.Writable(address, uint64(len(record)))
+	if err != nil {
+		return errFault
+	}
+	copy(target, record)
+	return 0
+}

@@ -1,0 +1,85 @@
+package machine
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Size is a number of bytes.
+type Size uint64
+
+const (
+	KiB Size = 1 << (10 * (iota + 1))
+	MiB
+	GiB
+	TiB
+)
+
+// String gives s exactly, in the largest unit that divides it, as in "256MiB".
+func (s Size) String() string {
+	units := []string{"B", "KiB", "MiB", "GiB", "TiB"}
+	for s != 0 && s%KiB == 0 && len(units) > 1 {
+		s, units = s/KiB, units[1:]
+	}
+	return fmt.Sprint(uint64(s), units[0])
+}
+
+// Rounded gives s roughly, as in "1.5 GiB".
+func (s Size) Rounded() string { return humanize.IBytes(uint64(s)) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (s Size) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads "64MiB", "64 MB", "64m" or a number of bytes. As is usual
+// for memory, every unit is a power of 1024.
+func (s *Size) UnmarshalText(text []byte) error {
+	units := map[string]Size{"": 1, "b": 1}
+	for prefix, size := range map[string]Size{"k": KiB, "m": MiB, "g": GiB, "t": TiB} {
+		units[prefix], units[prefix+"b"], units[prefix+"ib"] = size, size, size
+	}
+	return parseQuantity(s, string(text), units, "a size, such as 64MiB")
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (f Frequency) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText reads "1.5 GHz", "100mhz" or a number of hertz.
+func (f *Frequency) UnmarshalText(text []byte) error {
+	units := map[string]Frequency{"": Hertz, "hz": Hertz, "khz": Kilohertz, "mhz": Megahertz, "ghz": Gigahertz}
+	return parseQuantity(f, string(text), units, "a frequency, such as 100MHz")
+}
+
+// ParseTime reads "2ms" or "1.5 s". It is no UnmarshalText, because files hold
+// a Time as a plain number.
+func ParseTime(text string) (Time, error) {
+	units := map[string]Time{
+		"ps": Picosecond, "ns": Nanosecond, "us": Microsecond, "µs": Microsecond,
+		"ms": Millisecond, "s": Second, "m": 60 * Second, "h": 3600 * Second,
+	}
+	var t Time
+	if text == "0" {
+		return 0, nil
+	}
+	err := parseQuantity(&t, text, units, "a time, such as 2ms")
+	return t, err
+}
+
+// parseQuantity reads a decimal number and a unit, in any letter case, and rounds down.
+func parseQuantity[T Size | Frequency | Time](result *T, text string, units map[string]T, wanted string) error {
+	parts := regexp.MustCompile(`^\s*(\d+\.?\d*|\.\d+)\s*(\S*)\s*$`).FindStringSubmatch(text)
+	if parts == nil || units[strings.ToLower(parts[2])] == 0 {
+		return fmt.Errorf("%q is not %s", text, wanted)
+	}
+	number, _ := new(big.Rat).SetString(parts[1])
+	number.Mul(number, big.NewRat(int64(units[strings.ToLower(parts[2])]), 1))
+	whole := new(big.Int).Quo(number.Num(), number.Denom())
+	if !whole.IsInt64() {
+		return fmt.Errorf("%q is too large for %s", text, wanted)
+	}
+	*result = T(whole.Int64())
+	return nil
+}

@@ -1,0 +1,120 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coremesh/coremesh/machine/hostmem"
+)
+
+const (
+	memoryPeriod    = 5 * time.Millisecond
+	attentionPeriod = 100 * time.Millisecond
+
+	// An instruction can commit a page of the host. So slices shrink with the
+	// memory that is left, from maxSlice cycles down to minSlice.
+	maxSlice = 1 << 20
+	hostPage = 4 << 10
+)
+
+// watch looks at the host from a goroutine of its own: at the clock, the memory
+// and the context. It is the only way in which the host can end a run.
+type watch struct {
+	// attention asks the committing thread to call attend.
+	attention atomic.Bool
+	// halt says why all threads must stop.
+	halt     atomic.Pointer[ending]
+	maxSlice atomic.Uint64
+}
+
+// slice returns the most cycles that a core may run between two looks at halt.
+func (w *watch) slice() uint64 { return w.maxSlice.Load() }
+
+// start returns a context that ends once halt is set, and a function that ends the watch.
+func (w *watch) start(ctx context.Context, config Config) (context.Context, func()) {
+	halted, cancel := context.WithCancel(context.Background())
+	memory := newMemoryGuard(config)
+	w.maxSlice.Store(memory.slice(0))
+	var done sync.WaitGroup
+	done.Go(func() {
+		w.halt.Store(w.await(ctx, halted, config.Limits.Timeout, memory))
+		w.attention.Store(true)
+		cancel()
+	})
+	return halted, func() { cancel(); done.Wait() }
+}
+
+func (w *watch) await(interrupt, over context.Context, timeout time.Duration, memory memoryGuard) *ending {
+	var expired <-chan time.Time
+	if timeout > 0 {
+		expired = time.After(timeout)
+	}
+	memoryTicks, attentionTicks := time.Tick(memoryPeriod), time.Tick(attentionPeriod)
+	for {
+		select {
+		case <-over.Done():
+			return nil
+		case <-interrupt.Done():
+			return &ending{outcome: OutcomeInterrupted, exitCode: ExitInterrupted, report: "interrupted"}
+		case <-expired:
+			return limitReached("the run took more than %v of host time (--timeout)", timeout)
+		case <-attentionTicks:
+			w.attention.Store(true)
+		case <-memoryTicks:
+			used := max(hostmem.Used(), memory.base) - memory.base
+			if used > memory.limit {
+				return limitReached("the run needs more than %s of host memory (%s): use fewer ranks or a smaller problem",
+					Size(memory.limit).Rounded(), memory.source)
+			}
+			w.maxSlice.Store(memory.slice(used))
+		}
+	}
+}
+
+// memoryGuard bounds what a run adds to the process's memory.
+type memoryGuard struct {
+	base, limit uint64
+	source      string
+	threads     uint64
+}
+
+func newMemoryGuard(config Config) memoryGuard {
+	guard := memoryGuard{hostmem.Used(), hostmem.Budget(), "what the host has free", uint64(config.Threads)}
+	if asked := uint64(config.Limits.HostMemory); asked != 0 && asked < guard.limit {
+		guard.limit, guard.source = asked, "--host-mem"
+	}
+	return guard
+}
+
+func (g memoryGuard) slice(used uint64) uint64 {
+	return min(max((g.limit-used)/hostPage/g.threads, minSlice), maxSlice)
+}
+
+func limitReached(format string, args ...any) *ending {
+	return &ending{outcome: OutcomeLimit, exitCode: ExitLimit, report: fmt.Sprintf(format, args...)}
+}
+
+// attend does what the watch asks for.
+func (m *Machine) attend() {
+	m.watch.attention.Store(false)
+	m.heedHalt()
+	if err := m.host.Flush(); err != nil {
+		m.end(&ending{outcome: OutcomeInterrupted, exitCode: ExitSetup})
+	}
+	if m.config.Progress != nil && m.ending == nil {
+		now := min(m.order.winner().time, m.events.next())
+		if now > m.config.Limits.Time {
+			now = m.now
+		}
+		m.config.Progress(Progress{now, m.executed(), len(m.cores), m.finished})
+	}
+}
+
+func (m *Machine) heedHalt() {
+	if halt := m.watch.halt.Load(); halt != nil && m.ending == nil {
+		m.endWhereCoresAre(halt)
+	}
+}

@@ -1,0 +1,66 @@
+// Package platform is the Go API of coremesh. A Chip describes the hardware, a
+// Job says what to run on it, and Run validates both, assembles the machine and
+// its devices, and returns the Result.
+package platform
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/riscv"
+)
+
+// What a CoreGroup has unless it says otherwise.
+const (
+	DefaultClock = machine.Gigahertz
+	DefaultRAM   = 256 * machine.MiB
+)
+
+// Chip describes the hardware. Its tags are the keys of a platform file. Start from NewChip.
+type Chip struct {
+	Cores []CoreGroup `toml:"cores" json:"cores" comment:"one table for each group; ranks follow in order"`
+}
+
+// CoreGroup is a run of ranks that are alike. But for Count, a zero stands for the default.
+type CoreGroup struct {
+	Count   int               `toml:"count" json:"count"`
+	ISA     string            `toml:"isa,omitempty" json:"isa" comment:"default: the program's"`
+	Clock   machine.Frequency `toml:"clock" json:"clock"`
+	RAM     machine.Size      `toml:"ram" json:"ram" comment:"for each core, committed lazily"`
+	Program string            `toml:"program,omitempty" json:"program,omitempty" comment:"default: the command line's"`
+	Args    []string          `toml:"args,omitempty" json:"args,omitempty" comment:"default: the command line's, for its program"`
+	Cycles  map[string]int    `toml:"cycles,omitempty" json:"cycles,omitempty" comment:"for each class of instruction; default 1"`
+}
+
+// NewChip returns the default chip with a number of equal cores.
+func NewChip(cores int) Chip {
+	return Chip{
+		Cores: []CoreGroup{{Count: cores, Clock: DefaultClock, RAM: DefaultRAM}},
+	}
+}
+
+// CoreCount returns the number of cores in all groups.
+func (c Chip) CoreCount() int {
+	count := 0
+	for _, group := range c.Cores {
+		count += group.Count
+	}
+	return count
+}
+
+// withDefaults returns a copy of c with the defaults filled in.
+func (c Chip) withDefaults() Chip {
+	c.Cores = slices.Clone(c.Cores)
+	for i := range c.Cores {
+		group := &c.Cores[i]
+		group.ISA = strings.ToLower(group.ISA)
+		group.Clock, group.RAM = cmp.Or(group.Clock, DefaultClock), cmp.Or(group.RAM, DefaultRAM)
+	}
+	return c
+}
+
+// arches lists the instruction sets that cores can have.
+func arches() []*translate.Arch { return []*translate.Arch{riscv.RV32()} }

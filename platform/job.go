@@ -1,0 +1,59 @@
+package platform
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/machine/semihost"
+)
+
+// Engine chooses how guest code runs. It changes no result.
+type Engine string
+
+const (
+	// EngineAuto compiles hot code to machine code where the host allows.
+	EngineAuto    Engine = "auto"
+	EngineClosure Engine = "closure"
+)
+
+// Job says what to run on a chip, and how. A zero stands for the default.
+type Job struct {
+	// Program runs on the groups that name none, with Args if they have none either.
+	Program string
+	Args    []string
+	// Env is the guests' whole environment, as NAME=VALUE.
+	Env []string
+	// Seed, if not 0, perturbs the timing of messages, repeatably.
+	Seed   uint64
+	Limits machine.Limits
+	IO     semihost.Config
+
+	Engine Engine
+	// Threads is the number of host threads; by default, all.
+	Threads  int
+	Progress func(machine.Progress)
+
+	// Resolve returns the path of the ELF file for a program's name and a group's
+	// ISA, which may be empty. By default the name is that path.
+	Resolve func(program, isa string) (elfPath string, err error)
+	// Attach maps the caller's own devices.
+	Attach func(*machine.Machine) error
+}
+
+func (j Job) validate() error {
+	switch {
+	case j.Engine != "" && j.Engine != EngineAuto && j.Engine != EngineClosure:
+		return fmt.Errorf("unknown engine %q: use %s or %s", j.Engine, EngineAuto, EngineClosure)
+	case j.Threads < 0 || j.Threads > machine.MaxThreads:
+		return fmt.Errorf("cannot run on %d threads: use 1 to %d", j.Threads, machine.MaxThreads)
+	case j.Limits.Time < 0 || j.Limits.Timeout < 0:
+		return fmt.Errorf("a time limit cannot be negative: use 0 for none")
+	}
+	for _, variable := range j.Env {
+		if strings.IndexByte(variable, '=') < 1 {
+			return fmt.Errorf("%q is not an environment variable: write NAME=VALUE", variable)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package platform
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/coremesh/coremesh/machine"
+)
+
+const (
+	resultFormat = 1
+	modulePath   = "github.com/coremesh/coremesh"
+)
+
+// Result is the result file. All of it but Host is the same from run to run.
+type Result struct {
+	Format int   `json:"format"`
+	Setup  Setup `json:"setup"`
+	// Messages and Bytes count what the cores sent through MPIP.
+	Messages uint64 `json:"messages"`
+	Bytes    uint64 `json:"bytes"`
+	machine.Result
+}
+
+// Setup holds what is needed to repeat a run.
+type Setup struct {
+	Version string `json:"version"`
+	// Programs has one entry for each group of cores.
+	Programs        []Program    `json:"programs"`
+	Env             []string     `json:"env,omitempty"`
+	Seed            uint64       `json:"seed"`
+	MaxInstructions uint64       `json:"max_instructions,omitempty"`
+	MaxTime         machine.Time `json:"max_time_ps,omitempty"`
+	Platform        Chip         `json:"platform"`
+}
+
+// Program identifies what a group of cores ran.
+type Program struct {
+	Name     string   `json:"name"`
+	SHA256   string   `json:"sha256"`
+	Compiler string   `json:"compiler"`
+	Args     []string `json:"args"`
+}
+
+func newResult(chip Chip, job Job) *Result {
+	return &Result{Format: resultFormat, Setup: Setup{
+		Version: Version(), Env: job.Env, Seed: job.Seed, Platform: chip,
+		MaxInstructions: job.Limits.Instructions, MaxTime: job.Limits.Time,
+	}}
+}
+
+// Version returns the version of coremesh in the running program.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == modulePath && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+// WriteFile writes the result as JSON, so that no reader sees a part of it. A
+// device, a pipe or a link, such as /dev/stdout, is written in place.
+func (r *Result) WriteFile(path string) error {
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	text = append(text, '\n')
+	if info, statErr := os.Lstat(path); statErr == nil && !info.Mode().IsRegular() {
+		err = os.WriteFile(path, text, 0o666)
+	} else {
+		err = renameio.WriteFile(path, text, 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	return nil
+}

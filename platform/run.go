@@ -1,0 +1,50 @@
+package platform
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/coremesh/coremesh/machine"
+)
+
+// Run runs a job on a chip; cancelling ctx interrupts it. Whatever the guests do
+// is an outcome in the Result. An error is the caller's or the host's: it comes
+// with a Result only if the guests' output could not be written.
+func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
+	if err := cmp.Or(chip.Validate(), job.validate()); err != nil {
+		return nil, err
+	}
+	chip = chip.withDefaults()
+	config := machine.Config{
+		Env: job.Env, IO: job.IO, Limits: job.Limits, Native: job.Engine != EngineClosure,
+		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress,
+	}
+	result := newResult(chip, job)
+	programs := loader{job, map[request]*loadedProgram{}}
+	for i := range chip.Cores {
+		group, program, err := programs.load(chip.Cores[i])
+		if err != nil {
+			return nil, err
+		}
+		config.Groups = append(config.Groups, group)
+		result.Setup.Programs = append(result.Setup.Programs, program)
+		result.Setup.Platform.Cores[i].ISA = group.Image.Arch.Name
+	}
+
+	m, err := machine.New(config)
+	if err != nil {
+		return nil, err
+	}
+	defer m.Close()
+	attached, err := attachDevices(m, chip, job)
+	if err != nil {
+		return nil, err
+	}
+	if result.Result, err = m.Run(ctx); err != nil {
+		err = fmt.Errorf("cannot write the program's output: %w", err)
+	}
+	attached.report(result)
+	return result, err
+}

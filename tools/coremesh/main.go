@@ -1,0 +1,51 @@
+// Command coremesh compiles programs for a simulated many-core chip, and runs them.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+)
+
+func main() { os.Exit(execute(newRootCommand(), os.Args[1:])) }
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "coremesh",
+		Short:         "Run real machine code on thousands of simulated cores",
+		Version:       platform.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
+	})
+	root.AddCommand(
+		newRunCommand(),
+	)
+	return root
+}
+
+// exitCode is the error of a command that has already said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+// execute returns the process's exit code. Any error but an exitCode is one of set-up.
+func execute(root *cobra.Command, args []string) int {
+	root.SetArgs(acceptMpirunSpelling(root, args))
+	err := root.Execute()
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	fmt.Fprintln(root.ErrOrStderr(), "coremesh:", err)
+	return machine.ExitSetup
+}

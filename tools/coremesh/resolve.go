@@ -1,0 +1,33 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/coremesh/coremesh/examples"
+	"github.com/coremesh/coremesh/tools/cc"
+)
+
+// resolveProgram returns the ELF file for an ELF file, a C file or an example's
+// name. A file comes before an example.
+func resolveProgram(program, isa string) (elfPath string, err error) {
+	info, err := os.Stat(program)
+	isFile := err == nil && !info.IsDir()
+	example, isExample := examples.Source(program)
+	switch {
+	case isFile && filepath.Ext(program) != ".c":
+		return program, nil
+	case !isFile && !isExample:
+		return "", fmt.Errorf("%s is neither a file nor an example: check the path, or see `coremesh examples`", program)
+	}
+	toolchain, err := cc.New(cmp.Or(isa, cc.DefaultISA))
+	if err != nil {
+		return "", err
+	}
+	if isFile {
+		return toolchain.Build(program)
+	}
+	return toolchain.BuildSource(program, example)
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+)
+
+type runOptions struct {
+	chip        chipFlags
+	job         jobFlags
+	stats       string
+	hostProfile string
+	quiet       bool
+}
+
+func newRunCommand() *cobra.Command {
+	var options runOptions
+	command := &cobra.Command{
+		Use:   "run [flags] PROGRAM [ARGS]",
+		Short: "Run a program on every core, as mpirun does",
+		Long: "Run a program on every core, as mpirun does.\n\n" +
+			"PROGRAM is an ELF file, a .c file or the name of an example. Flags end at PROGRAM.",
+		Example: "  coremesh run -n 256 ring\n  coremesh run -n 16 --stats result.json solver.c input.txt",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("run needs a program: try `coremesh run -n 4 hello`")
+			}
+			return options.run(command.Context(), args[0], args[1:])
+		},
+	}
+	flags := command.Flags()
+	flags.SetInterspersed(false)
+	flags.SortFlags = false
+	options.chip.register(flags)
+	options.job.register(flags)
+	flags.StringVar(&options.stats, "stats", "", "write the result as JSON to `FILE`")
+	flags.StringVar(&options.hostProfile, "host-profile", "", "profile the simulator into the working directory; `KIND` is "+profileKindNames())
+	flags.BoolVarP(&options.quiet, "quiet", "q", false, "print no progress and no summary")
+	return command
+}
+
+func (o *runOptions) run(ctx context.Context, program string, args []string) error {
+	chip, err := o.chip.chip()
+	if err = cmp.Or(err, checkWritable(o.stats)); err != nil {
+		return err
+	}
+	job := o.job.job(program, args)
+	job.IO.Stdin, job.IO.Stdout, job.IO.Stderr = os.Stdin, os.Stdout, os.Stderr
+	job.IO.Interactive = isTerminal(os.Stdin)
+	progress := newProgressLine(os.Stderr)
+	if isTerminal(os.Stderr) && !o.quiet {
+		progress.follow(&job)
+	}
+	stopProfile, err := startProfile(o.hostProfile)
+	if err != nil {
+		return err
+	}
+	defer stopProfile()
+
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+	result, err := platform.Run(ctx, chip, job)
+	progress.clear()
+	if result == nil && ctx.Err() != nil {
+		return exitCode(machine.ExitInterrupted) // the compiler got the Ctrl-C too
+	} else if result == nil {
+		return err
+	}
+	printDiagnostics(os.Stderr, result)
+	if !o.quiet {
+		printSummary(os.Stderr, result)
+	}
+	if o.stats != "" {
+		err = cmp.Or(result.WriteFile(o.stats), err)
+	}
+	if err == nil && result.ExitCode != 0 {
+		return exitCode(result.ExitCode)
+	}
+	return err
+}
+
+// checkWritable finds a bad path for the result before the run, and not after it.
+func checkWritable(path string) error {
+	if path == "" {
+		return nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		err = unix.Access(filepath.Dir(path), unix.W_OK)
+	case info.IsDir():
+		err = syscall.EISDIR
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the result to %s (%w): give --stats a file in a writable folder", path, err)
+	}
+	return nil
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
