@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/coremesh/coremesh/machine/semihost"
+	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
 )
 
@@ -46,6 +48,20 @@ func execute(t *testing.T, program string, args ...string) outcome {
 		t.Fatal(err)
 	}
 	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
+}
+
+// simulate is execute on one simulated core.
+func simulate(t *testing.T, elf string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	result, err := platform.Run(t.Context(), platform.NewChip(1), platform.Job{
+		Program: elf, Args: args, Env: []string{testVariable},
+		IO: semihost.Config{Root: t.TempDir(), Stdin: strings.NewReader(testInput), Stdout: &stdout, Stderr: &stderr},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), result.ExitCode}
 }
 
 // buildMain builds a program from the body of its main function, which starts on line 5.

@@ -25,7 +25,9 @@ func TestLibcAgreesWithGlibc(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			compareRuns(t, execute(t, toolchain.Emulator, elf, "last"), execute(t, native, "last"))
+			want := execute(t, native, "last")
+			t.Run("qemu", func(t *testing.T) { compareRuns(t, execute(t, toolchain.Emulator, elf, "last"), want) })
+			t.Run("coremesh", func(t *testing.T) { compareRuns(t, simulate(t, elf, "last"), want) })
 		})
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coremesh/coremesh/tools/cc"
+	"github.com/coremesh/coremesh/machine/debuginfo"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -120,7 +120,7 @@ func TestLayout(t *testing.T) {
 	}
 }
 
-func TestOnlyTheUsersLinesLackThePrefix(t *testing.T) {
+func TestReportsCanTellLibraryLinesFromTheUsers(t *testing.T) {
 	debug, err := openMain(t, `volatile long long n = 5; printf("%lld %f", n / (n - 2), atof("1"));`).DWARF()
 	if err != nil {
 		t.Fatal(err)
@@ -139,11 +139,11 @@ func TestOnlyTheUsersLinesLackThePrefix(t *testing.T) {
 			files[line.File.Name] = true
 		}
 	}
-	if !files["test.c"] || !files[cc.RuntimePrefix+"/machine/stdio/printf.c"] {
+	if !files["test.c"] || !files[debuginfo.RuntimeFolder+"/machine/stdio/printf.c"] {
 		t.Errorf("files: %v", files)
 	}
 	for file := range files {
-		if file != "test.c" && !strings.HasPrefix(file, cc.RuntimePrefix+"/") {
+		if file != "test.c" && !(debuginfo.Location{File: file}).InLibrary() {
 			t.Errorf("%s passes for the user's", file)
 		}
 	}

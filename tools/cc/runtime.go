@@ -2,6 +2,7 @@ package cc
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,10 +15,6 @@ const (
 	finishedArchive = "libc.a"
 	partialArchive  = "partial.a"
 )
-
-func runtimeFlags() []string {
-	return []string{"-O2", "-g", "-ffunction-sections", "-fdata-sections"}
-}
 
 // buildRuntime makes sure that the cache has the headers, the linker script and
 // one archive of the runtime, MPI and the C library.
@@ -56,36 +53,38 @@ func (t *Toolchain) buildRuntime() error {
 // workshop is the folder of the runtime's unfinished parts.
 func (t *Toolchain) workshop() string { return filepath.Join(t.runtime, "objects") }
 
-// compileRuntime returns the objects' names. Meanwhile it copies the C library and
-// libgcc, without line numbers, which would pass for the user's in a report.
+// compileRuntime returns the objects' names.
 func (t *Toolchain) compileRuntime() ([]string, error) {
-	libgcc, err := outputIn(t.workshop(), t.tool("gcc", t.compileFlags("-print-libgcc-file-name")...))
-	if err != nil {
-		return nil, err
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.NumCPU())
-	start := func(tool string, args ...string) {
-		group.Go(func() error {
-			_, err := outputIn(t.workshop(), t.tool(tool, args...))
-			return err
-		})
-	}
-	start("objcopy", "--strip-debug", filepath.Join(t.prefix, t.libc), partialArchive)
-	start("objcopy", "--strip-debug", strings.TrimSpace(libgcc), filepath.Join(t.runtime, "libgcc.a"))
+	var compilers errgroup.Group
+	compilers.SetLimit(runtime.NumCPU())
+	flags := slices.Concat(t.compileFlags("-O2", "-g", "-ffunction-sections", "-fdata-sections"), rename(t.workshop(), "."))
 	var objects []string
 	for _, unit := range t.sources.units() {
 		object := strings.ReplaceAll(unit, "/", "-") + ".o"
 		objects = append(objects, object)
-		start("gcc", slices.Concat(t.compileFlags(runtimeFlags()...), rename(t.workshop(), "."),
-			[]string{"-c", filepath.Join(t.runtime, unit), "-o", object})...)
+		compilers.Go(func() error {
+			_, err := t.runTool("gcc", slices.Concat(flags, []string{"-c", filepath.Join(t.runtime, unit), "-o", object})...)
+			return err
+		})
 	}
-	return objects, group.Wait()
+	return objects, compilers.Wait()
 }
 
-// mergeWithLibc adds the objects to the C library and drops the members that they
+// runTool runs one of the toolchain's programs, such as ar, in the workshop.
+func (t *Toolchain) runTool(name string, args ...string) (output string, err error) {
+	return outputIn(t.workshop(), exec.Command(t.triple+"-"+name, args...))
+}
+
+// mergeWithLibc adds the objects to a copy of the C library and drops the members that they
 // replace. With two archives the linker would give strdup the library's own malloc.
 func (t *Toolchain) mergeWithLibc(objects []string) error {
+	libc, err := os.ReadFile(filepath.Join(t.prefix, t.libc))
+	if err != nil {
+		return err
+	}
+	if err := writeFile(filepath.Join(t.workshop(), partialArchive), libc); err != nil {
+		return err
+	}
 	ours, err := t.definitions(objects...)
 	if err != nil {
 		return err
@@ -99,16 +98,16 @@ func (t *Toolchain) mergeWithLibc(objects []string) error {
 		replaced = append(replaced, theirs[symbol]...)
 	}
 	slices.Sort(replaced)
-	if _, err := outputIn(t.workshop(), t.tool("ar", append([]string{"dS", partialArchive}, slices.Compact(replaced)...)...)); err != nil {
+	if _, err := t.runTool("ar", append([]string{"dS", partialArchive}, slices.Compact(replaced)...)...); err != nil {
 		return err
 	}
-	_, err = outputIn(t.workshop(), t.tool("ar", append([]string{"rs", partialArchive}, objects...)...))
+	_, err = t.runTool("ar", append([]string{"rs", partialArchive}, objects...)...)
 	return err
 }
 
 // definitions maps each global symbol to the objects or archive members that define it.
 func (t *Toolchain) definitions(files ...string) (map[string][]string, error) {
-	listing, err := outputIn(t.workshop(), t.tool("nm", append([]string{"-A", "-g", "--defined-only"}, files...)...))
+	listing, err := t.runTool("nm", append([]string{"-A", "-g", "--defined-only"}, files...)...)
 	definers := map[string][]string{}
 	for line := range strings.Lines(listing) { // [archive:]object:address kind symbol
 		if fields := strings.Fields(line); len(fields) == 3 {

@@ -1,6 +1,7 @@
 package cc
 
 import (
+	"embed"
 	"io/fs"
 	"maps"
 	"path"
@@ -10,8 +11,11 @@ import (
 	"github.com/coremesh/coremesh/machine"
 )
 
-// RuntimePrefix starts the DWARF path of every source of the runtime and of MPI.
-const RuntimePrefix = "coremesh-runtime"
+// recipe is the code that says how things are built. It is part of every key of
+// the cache, so that a new version of coremesh never takes an old one's builds.
+//
+//go:embed arguments.go program.go runtime.go target.go toolchain.go
+var recipe embed.FS
 
 // runtimeFiles maps paths in the runtime's folder to contents. The public headers
 // of all libraries are under include/, and the rest under each library's name.
@@ -21,6 +25,7 @@ func collectRuntime(target Target) (runtimeFiles, error) {
 	files := runtimeFiles{}
 	for name, library := range map[string]fs.FS{
 		"machine": machine.Guest(),
+		"recipe":  recipe,
 	} {
 		if err := files.add(name, library, target); err != nil {
 			return nil, err

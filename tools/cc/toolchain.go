@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/coremesh/coremesh/machine/debuginfo"
 )
 
 // A Toolchain compiles for one instruction set.
@@ -50,7 +52,7 @@ func New(isa string) (*Toolchain, error) {
 	if t.sources, err = collectRuntime(target); err != nil {
 		return nil, err
 	}
-	key := digest(slices.Concat(versions, t.sources.contents(), t.compileFlags(), runtimeFlags())...)
+	key := digest(slices.Concat(versions, t.sources.contents())...)
 	t.runtime = filepath.Join(t.cache, "runtime", target.ISA+"-"+key)
 	return t, nil
 }
@@ -88,7 +90,7 @@ func (t *Toolchain) compileFlags(own ...string) []string {
 		[]string{"-ftls-model=local-exec", "-fno-canonical-system-headers", "-D__coremesh__"},
 		own,
 		[]string{"-isystem", filepath.Join(t.runtime, "include"), "-isystem", headers},
-		rename(t.runtime, RuntimePrefix), rename(headers, RuntimePrefix+"/libc"))
+		rename(t.runtime, debuginfo.RuntimeFolder), rename(headers, debuginfo.RuntimeFolder+"/libc"))
 }
 
 // rename hides a folder's path from __FILE__ and DWARF. The assembler hears only the second flag.
@@ -106,11 +108,6 @@ func (t *Toolchain) command(r request) *exec.Cmd {
 			"-Wl,--gc-sections,--start-group,-lc,-lgcc,--end-group")
 	}
 	return exec.Command(t.compiler, args...)
-}
-
-// tool prepares one of the programs that come with the compiler, such as ar.
-func (t *Toolchain) tool(name string, args ...string) *exec.Cmd {
-	return exec.Command(t.triple+"-"+name, args...)
 }
 
 // outputIn runs a command in a folder, at a fixed date. Its error holds the command's diagnostics.

@@ -26,7 +26,10 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newCCCommand(),
 		newRunCommand(),
+		newExamplesCommand(),
+		newDoctorCommand(),
 	)
 	return root
 }
