@@ -5,26 +5,15 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 )
-
-// closureShare is the part of a kernel's work on which the slower engine is timed.
-const closureShare = 0.2
 
 // A workload is a kernel, or an ELF file of the user's.
 type workload struct {
 	name, group string
 	elf         string
+	args        []string
 	source      string // of a kernel
-}
-
-// job is the command line that does a share of the work. Only kernels can do less than all.
-func (b *bench) job(w workload, program string, share float64) command {
-	if w.source == "" {
-		return command{program}
-	}
-	return command{program, fmt.Sprint(b.scale * share)}
 }
 
 // workloads returns the user's files and the chosen kernels, grouped.
@@ -49,7 +38,7 @@ func (b *bench) workloads() ([]workload, error) {
 		if !b.kernels.MatchString(name) {
 			continue
 		}
-		w := workload{name: name, group: path.Dir(name), source: filepath.Join(b.folder, file)}
+		w := workload{name: name, group: path.Dir(name), source: filepath.Join(b.folder, file), args: []string{fmt.Sprint(b.scale)}}
 		if w.elf, err = b.toolchain.Build(w.source); err != nil {
 			return nil, err
 		}
@@ -91,15 +80,17 @@ func oneCore(b *bench) error {
 
 // timeWorkload prints a workload's row and returns its ratios.
 func (b *bench) timeWorkload(w workload) ([]float64, error) {
-	emulate := func(job command) command { return slices.Concat(command{b.toolchain.Emulator}, job) }
-	job := b.job(w, w.elf, 1)
-	sides := []command{emulate(job), b.simulate(job)}
+	job := append(command{w.elf}, w.args...)
+	sides := []command{append(command{b.toolchain.Emulator}, job...), b.simulate(job)}
+	if b.closures {
+		sides = append(sides, b.simulate(job, "--engine", "closure"))
+	}
 	if b.host && w.source != "" {
 		program, err := compileForHost("cc", w.source)
 		if err != nil {
 			return nil, err
 		}
-		sides = append(sides, b.job(w, program, 1))
+		sides = append(sides, append(command{program}, w.args...))
 	}
 	best, err := b.race(sides...)
 	if err != nil {
@@ -112,14 +103,6 @@ func (b *bench) timeWorkload(w workload) ([]float64, error) {
 	var speeds []float64
 	for _, side := range best[1:] {
 		speeds = append(speeds, best[0].seconds/side.seconds)
-	}
-	if b.closures {
-		short := b.job(w, w.elf, closureShare)
-		pair, err := b.race(emulate(short), b.simulate(short, "--engine", "closure"))
-		if err != nil {
-			return nil, err
-		}
-		speeds = slices.Insert(speeds, 1, pair[0].seconds/pair[1].seconds)
 	}
 	cells := []string{w.name, seconds(best[0]), seconds(best[1]), figure(counts.Instructions / best[1].seconds / 1e6)}
 	for _, speed := range speeds {
