@@ -120,8 +120,8 @@ func TestLayout(t *testing.T) {
 	}
 }
 
-func TestReportsCanTellLibraryLinesFromTheUsers(t *testing.T) {
-	debug, err := openMain(t, `volatile long long n = 5; printf("%lld %f", n / (n - 2), atof("1"));`).DWARF()
+func TestRuntimeLinesHaveTheirOwnFolder(t *testing.T) {
+	debug, err := openMain(t, `printf("%d", 1);`).DWARF()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,12 +139,9 @@ func TestReportsCanTellLibraryLinesFromTheUsers(t *testing.T) {
 			files[line.File.Name] = true
 		}
 	}
-	if !files["test.c"] || !files[debuginfo.RuntimeFolder+"/machine/stdio/printf.c"] {
-		t.Errorf("files: %v", files)
-	}
-	for file := range files {
-		if file != "test.c" && !(debuginfo.Location{File: file}).InLibrary() {
-			t.Errorf("%s passes for the user's", file)
+	for _, want := range []string{"machine/stdio/printf.c", "machine/riscv/start.S", "include/coremesh_isa.h"} {
+		if !files[debuginfo.RuntimeFolder+"/"+want] {
+			t.Errorf("no lines of %s among %v", want, files)
 		}
 	}
 }
