@@ -28,6 +28,7 @@ type edge struct {
 // retire applies the counts and the PC of a way out.
 func (b *block) retire(s *cpu.State, way ir.Way) *edge {
 	e := &b.edges[way&1]
+	s.DropAnswers()
 	s.Instructions += uint64(e.Instructions)
 	s.Cycles += uint64(e.Cycles)
 	if !b.indirect {
@@ -39,10 +40,29 @@ func (b *block) retire(s *cpu.State, way ir.Way) *edge {
 // follow returns the block that an edge has led to, or nil if there is no code.
 func (c *Cache) follow(s *cpu.State, from *block, e *edge) *block {
 	next := c.blockAt(s)
+	if next == nil || !next.trusted || !from.trusted {
+		return next
+	}
+	if from.source.End.Hint == ir.Call {
+		c.expectReturn(from)
+	} else if !from.indirect {
+		next.joinFunction(from)
+	}
 	// An indirect edge is not linked: threads would fight over the cache line.
-	if next != nil && next.trusted && !from.indirect {
-		next.learnFunction(from)
+	if !from.indirect {
 		e.link.Store(next)
 	}
 	return next
+}
+
+// expectReturn makes the block after a call a part of the caller's function.
+func (c *Cache) expectReturn(call *block) {
+	back := &call.edges[ir.Next]
+	if code := c.segmentAt(back.PC); code != nil && back.link.Load() == nil {
+		c.translating.Lock()
+		defer c.translating.Unlock()
+		next := c.trustedBlock(code, back.PC)
+		next.joinFunction(call)
+		back.link.Store(next)
+	}
 }

@@ -84,7 +84,7 @@ func (c *Cache) Native() bool { return c.tier != nil }
 // Close frees the machine code. No worker may use the cache afterwards.
 func (c *Cache) Close() {
 	if c.tier != nil {
-		c.tier.close()
+		c.tier.Close()
 	}
 }
 

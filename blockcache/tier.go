@@ -1,9 +1,130 @@
 package blockcache
 
-type nativeTier struct{}
+import (
+	"cmp"
 
-type heat struct{}
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/amd64"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+	"github.com/coremesh/coremesh/translate/region"
+)
 
-func (*block) learnFunction(*block)    {}
-func newNativeTier(*Cache) *nativeTier { return nil }
-func (*nativeTier) close()             {}
+const (
+	defaultHotAfter = 200
+	// maxVersions bounds how often one region grows by code that has turned hot.
+	maxRegionVersions = 12
+	// A region that misspeculates this often is compiled again without speculation.
+	maxMisspeculation = 100
+)
+
+// nativeTier decides what is compiled to machine code. Code is never reclaimed: it
+// is bounded by the size of the trusted code, and closures run when it is full.
+type nativeTier struct {
+	*amd64.Code
+	cache    *Cache
+	hotAfter uint32
+	full     bool
+}
+
+// newNativeTier returns nil if the host cannot run generated code.
+func newNativeTier(c *Cache) *nativeTier {
+	if len(c.segments) == 0 {
+		return nil
+	}
+	span := cpu.Range{Start: ^uint64(0)}
+	for _, s := range c.segments {
+		span = cpu.Range{Start: min(span.Start, s.Address), End: max(span.End, s.Address+uint64(len(s.Bytes)))}
+	}
+	arch := c.config.Arch
+	code, err := amd64.NewCode(c.target, arch.Word(), span, arch.Busiest)
+	if err != nil {
+		return nil
+	}
+	return &nativeTier{Code: code, cache: c, hotAfter: cmp.Or(c.config.HotAfter, defaultHotAfter)}
+}
+
+// want notes that native code for b would have helped, and makes some if that has
+// happened often. If linked, other native code is to reach it directly.
+func (t *nativeTier) want(b *block, linked bool) {
+	if b.wanted.Add(1) != t.hotAfter {
+		return
+	}
+	t.cache.translating.Lock()
+	defer t.cache.translating.Unlock()
+	b.entered.Store(true)
+	before := b.entry.Load()
+	if before == nil {
+		t.compile(b.start())
+	}
+	if b.entry.Load() == before && (before == nil || !before.Linked || !linked) {
+		t.compile(b)
+	}
+}
+
+// misspeculated notes that a speculative check failed in the region that starts at pc.
+func (t *nativeTier) misspeculated(pc uint64) {
+	b := t.cache.segmentAt(pc).find(pc)
+	if b.misspeculation.Add(1) != maxMisspeculation {
+		return
+	}
+	t.cache.translating.Lock()
+	defer t.cache.translating.Unlock()
+	b.careful, b.versions = true, min(b.versions, maxRegionVersions-1)
+	t.compile(b)
+}
+
+// compile makes a new version of the region that starts at a block.
+func (t *nativeTier) compile(start *block) {
+	if t.full || start.versions == maxRegionVersions {
+		return
+	}
+	start.versions++
+	entries := t.Compile(region.Build(t, start.source.PC(), t.Pinned()), !start.careful)
+	t.full = entries == nil
+	// A block may have two entries, of which the linked one comes first and assumes less.
+	done := map[uint64]bool{}
+	for _, linked := range []bool{true, false} {
+		for _, e := range entries {
+			if e.Linked != linked || done[e.PC] {
+				continue
+			}
+			done[e.PC] = true
+			b := t.blockAt(e.PC)
+			if old := b.entry.Load(); linked || old == nil || !old.Linked || b.start() == start {
+				b.entry.Store(e)
+				b.wanted.Store(0)
+			}
+		}
+	}
+}
+
+func (t *nativeTier) blockAt(pc uint64) *block {
+	if code := t.cache.segmentAt(pc); code != nil {
+		return t.cache.trustedBlock(code, pc)
+	}
+	return nil
+}
+
+// Block, Prefix and Profile make the tier a region.Source, under the cache's lock.
+
+func (t *nativeTier) Block(pc uint64) *ir.Block {
+	if b := t.blockAt(pc); b != nil {
+		return b.source
+	}
+	return nil
+}
+
+func (t *nativeTier) Prefix(pc, end uint64) *ir.Block {
+	code := t.cache.segmentAt(pc)
+	return t.cache.config.Arch.Block(t.cache.builder, code.Bytes[pc-code.Address:end-code.Address], pc, translate.ToTransfer)
+}
+
+func (t *nativeTier) Profile(pc uint64) region.Profile {
+	if code := t.cache.segmentAt(pc); code != nil {
+		if b := code.find(pc); b != nil {
+			return b.profile()
+		}
+	}
+	return region.Profile{}
+}

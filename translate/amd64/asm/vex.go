@@ -1,0 +1,113 @@
+package asm
+
+// Vex is an instruction with a VEX prefix: its opcode byte, implied prefix,
+// opcode map and W bit.
+type Vex uint16
+
+const (
+	prefix66 Vex = 1 << 8
+	prefixF3 Vex = 2 << 8
+	prefixF2 Vex = 3 << 8
+	map0F    Vex = 1 << 10
+	map0F38  Vex = 2 << 10
+	map0F3A  Vex = 3 << 10
+	wide     Vex = 1 << 12
+)
+
+// Instructions on whole registers. The comments give the operands of Assembler.Vex.
+const (
+	MoveVector  = map0F | 0x28              // dst, -, src
+	AndVector   = map0F | 0x54              // dst, a, b
+	AndNot      = map0F | 0x55              // dst = ^a & b
+	OrVector    = map0F | 0x56              //
+	XorVector   = map0F | 0x57              //
+	EqualWords  = map0F | prefix66 | 0x76   //
+	InsertFloat = map0F3A | prefix66 | 0x21 // takes an immediate
+	ToVector    = map0F | prefix66 | 0x6e   // dst, -, src; Sized
+	FromVector  = map0F | prefix66 | 0x7e   // src, -, dst; Sized
+	mxcsr       = map0F | 0xae              // the register field extends the opcode
+	compareFlag = map0F | 0x2e              // see CompareFloats
+	fusedBase   = map0F38 | prefix66 | 0xb9 // see Fused
+)
+
+// Instructions on one number, to be given a precision with Scalar.
+const (
+	LoadFloat    = map0F | 0x10 // dst, -, memory
+	StoreFloat   = map0F | 0x11 // src, -, memory
+	FromInteger  = map0F | 0x2a // dst, upper bits, src; Sized by the integer
+	Truncate     = map0F | 0x2c // dst, -, src; Sized by the integer
+	ToInteger    = map0F | 0x2d // likewise
+	Sqrt         = map0F | 0x51
+	AddFloat     = map0F | 0x58
+	MulFloat     = map0F | 0x59
+	ConvertFloat = map0F | 0x5a // Scalar by the source
+	SubFloat     = map0F | 0x5c
+	MinFloat     = map0F | 0x5d
+	DivFloat     = map0F | 0x5e
+	MaxFloat     = map0F | 0x5f
+	CompareMask  = map0F | 0xc2 // takes an immediate
+)
+
+// Unused stands for the middle operand of an instruction that has none.
+const Unused Reg = 0
+
+// Scalar returns the instruction for floats of 4 or 8 bytes.
+func (v Vex) Scalar(size Size) Vex {
+	if size == 8 {
+		return v | prefixF2
+	}
+	return v | prefixF3
+}
+
+// Sized returns the instruction with W set for 8 bytes.
+func (v Vex) Sized(size Size) Vex {
+	if size == 8 {
+		return v | wide
+	}
+	return v
+}
+
+// Fused returns the instruction for dst = ±(a*b) ± dst.
+func Fused(size Size, negateProduct, negateAddend bool) Vex {
+	v := fusedBase
+	if negateAddend {
+		v += 2
+	}
+	if negateProduct {
+		v += 4
+	}
+	return v.Sized(size)
+}
+
+// Vex emits an instruction, and any immediate after it.
+func (a *Assembler) Vex(v Vex, reg, middle Reg, rm Operand, immediate ...byte) {
+	inverted := ^extensions(reg, rm) & 7
+	last := byte(^middle&15)<<3 | byte(v>>8&3)
+	if v&(wide|map0F3A) == map0F && inverted&3 == 3 {
+		a.bytes(0xc5, inverted>>2<<7|last)
+	} else {
+		a.bytes(0xc4, inverted<<5|byte(v>>10&3), byte(v>>12)<<7|last)
+	}
+	a.bytes(byte(v))
+	a.modRM(reg, rm)
+	a.bytes(immediate...)
+}
+
+// CompareFloats sets the flags as an unsigned comparison does, and Unordered for a
+// NaN. Unless signalling, a quiet NaN raises no exception.
+func (a *Assembler) CompareFloats(size Size, signalling bool, x, y Reg) {
+	v := compareFlag
+	if signalling {
+		v++
+	}
+	if size == 8 {
+		v |= prefix66
+	}
+	a.Vex(v, x, Unused, R(y))
+}
+
+// LoadMXCSR sets the floating-point control and status register.
+func (a *Assembler) LoadMXCSR(src Operand) { a.Vex(mxcsr, 2, Unused, src) }
+
+// StoreMXCSR saves it.
+func (a *Assembler) StoreMXCSR(dst Operand) { a.Vex(mxcsr, 3, Unused, dst) }

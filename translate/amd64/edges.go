@@ -1,0 +1,98 @@
+package amd64
+
+import (
+	"math"
+
+	"github.com/coremesh/coremesh/translate/amd64/asm"
+	"github.com/coremesh/coremesh/translate/ir"
+	"github.com/coremesh/coremesh/translate/region"
+)
+
+// edge is a way out of the current node, to another or, if to is nil, out of the region.
+type edge struct {
+	ir.Edge
+	to     *region.Node
+	closes bool
+}
+
+func (c *compiler) edge(way ir.Way) edge {
+	n := c.node
+	return edge{n.Edges[way], n.To[way], n.Closes(n.To[way])}
+}
+
+func (e edge) work() int64 { return work(e.Instructions, e.Cycles) }
+
+// settle brings the counter up to date, but for stillOwed, as of the end of an edge.
+// If it subtracts, the sign flag tells whether the slice is over.
+func (c *compiler) settle(e edge, stillOwed int64) {
+	for amount := c.owed + e.work() - stillOwed; amount != 0; {
+		part := max(min(amount, math.MaxInt32), math.MinInt32)
+		c.Op(asm.Sub, 8, asm.R(counter), asm.Imm(int32(part)))
+		amount -= part
+	}
+	c.owed = stillOwed - e.work()
+}
+
+// settleAndTest settles all, and sets the sign flag if the slice is over.
+func (c *compiler) settleAndTest(e edge) {
+	if c.owed+e.work() == 0 {
+		c.Test(8, counter)
+	}
+	c.settle(e, 0)
+}
+
+// reach returns the head of an edge's node, with this edge's part in it recorded.
+func (c *compiler) reach(e edge) *head {
+	h := &c.heads[e.to.Index]
+	switch {
+	case !h.reached:
+		h.reached, h.regs, h.facts = true, c.registersFor(e.to), c.facts.Without(ir.RegSet{})
+		if !e.to.Checked {
+			h.owed = c.owed + e.work()
+		}
+	case !e.closes:
+		h.facts.Join(c.facts)
+	}
+	return h
+}
+
+// follow emits an edge, and the jump at its end.
+func (c *compiler) follow(e edge) {
+	if e.to == nil {
+		c.leave(e, false)
+		return
+	}
+	h := c.reach(e)
+	c.shuffle(&h.regs)
+	label := h.label
+	if e.closes {
+		label = h.loop
+		for _, fact := range c.facts.Unproven(h.facts) {
+			c.require(c.placeOf(fact.Slot), fact, c.exit(Misspeculated, e.Point, e.Checkpoint))
+		}
+	}
+	if !e.Checkpoint {
+		c.settle(e, h.owed)
+		c.Jump(label)
+		return
+	}
+	c.settleAndTest(e)
+	spent := c.exit(Arrived, e.Point, true)
+	if e.closes {
+		c.JumpIf(asm.Negative.Not(), label)
+		c.Jump(spent)
+	} else {
+		c.JumpIf(asm.Negative, spent)
+		c.Jump(label)
+	}
+}
+
+// leave goes to another region. The counter is tested even if the edge is no
+// checkpoint: that bounds the host stack and the instruction count.
+func (c *compiler) leave(e edge, call bool) {
+	c.shuffle(&c.convention)
+	c.settleAndTest(e)
+	unlinked := c.exit(Arrived, e.Point, e.Checkpoint)
+	c.JumpIf(asm.Negative, unlinked)
+	c.sites = append(c.sites, mark{e.PC, c.Patchable(call, unlinked)})
+}

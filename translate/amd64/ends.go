@@ -1,0 +1,177 @@
+package amd64
+
+import (
+	"github.com/coremesh/coremesh/translate/amd64/asm"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+func (c *compiler) end() {
+	switch n := c.node; n.End.Kind {
+	case ir.Branch:
+		c.branch()
+		return
+	case ir.Indirect:
+		c.indirect()
+		return
+	}
+	c.dropTemps()
+	switch n := c.node; {
+	case n.End.Kind == ir.Continue:
+		c.follow(c.edge(ir.Next))
+	case n.End.Kind == ir.Stop:
+		c.Jump(c.exit(Declined, n.LastUnit(), false))
+		if n.To[ir.Next] != nil {
+			c.facts = nil
+			c.follow(c.edge(ir.Next))
+		}
+	case n.Calls:
+		c.leave(c.edge(ir.Taken), true)
+		c.afterCall()
+	default:
+		c.follow(c.edge(ir.Taken))
+	}
+}
+
+var condCodes = [...]asm.Cond{
+	ir.Equal: asm.Equal, ir.NotEqual: asm.NotEqual,
+	ir.Less: asm.Less, ir.GreaterEqual: asm.GreaterEqual, ir.Greater: asm.Greater, ir.LessEqual: asm.LessEqual,
+	ir.Below: asm.Below, ir.AboveEqual: asm.AboveEqual, ir.Above: asm.Above, ir.BelowEqual: asm.BelowEqual,
+}
+
+// comparison is a condition whose operands are at hand.
+type comparison struct {
+	size asm.Size
+	a, b asm.Operand
+	cond asm.Cond
+}
+
+func (c *compiler) comparison(cond ir.Cond, a, b ir.Value) comparison {
+	if c.facts.Resolve(a).IsConst() {
+		cond, a, b = cond.Swapped(), b, a
+	}
+	x, y := c.located(a), c.operand(b)
+	if !x.IsReg() && !y.IsReg() && !y.IsImm() {
+		x = asm.R(c.register(a))
+	}
+	return comparison{a.Type.Size(), x, y, condCodes[cond]}
+}
+
+// compare sets the flags for x.cond.
+func (c *compiler) compare(x comparison) {
+	if x.a.IsReg() && x.b == asm.Imm(0) {
+		c.Test(x.size, x.a.Reg)
+	} else {
+		c.Op(asm.Cmp, x.size, x.a, x.b)
+	}
+}
+
+// branch emits a conditional jump for one way, and the other way's edge after it.
+func (c *compiler) branch() {
+	end := &c.node.End
+	x := c.comparison(end.Cond, end.A, end.B)
+	c.dropTemps()
+	straight := c.straightWay()
+	if straight == ir.Taken {
+		x.cond = x.cond.Not()
+	}
+	side := c.edge(1 - straight)
+
+	// The jump goes right to its node if only the counter stands in the way: the
+	// straight edge makes up for what is subtracted too early.
+	if side.to != nil && !side.Checkpoint && !side.closes {
+		if h := c.reach(side); c.regs.serves(&h.regs) {
+			c.settle(side, h.owed)
+			c.compare(x)
+			c.JumpIf(x.cond, h.label)
+			c.follow(c.edge(straight))
+			return
+		}
+	}
+	detour := c.NewLabel()
+	c.compare(x)
+	c.JumpIf(x.cond, detour)
+	c.detour(detour, func() { c.follow(side) })
+	c.follow(c.edge(straight))
+}
+
+// straightWay chooses the way whose edge follows the branch in line.
+func (c *compiler) straightWay() ir.Way {
+	n := c.node
+	likely := ir.Way(ir.Bit(n.Chance[ir.Taken] > n.Chance[ir.Next]))
+	for _, way := range []ir.Way{likely, 1 - likely} {
+		if n.Closes(n.To[way]) && !n.Rare(way) && (way == likely || !n.Loop.Holds(n.To[likely])) {
+			return way
+		}
+	}
+	for _, next := range c.region.Nodes[n.Index+1:] {
+		if next.Cold == n.Cold {
+			if next == n.To[1-likely] && n.To[likely] != nil {
+				return 1 - likely
+			}
+			break
+		}
+	}
+	return likely
+}
+
+func (c *compiler) indirect() {
+	n := c.node
+	expected := c.edge(ir.Taken)
+	if expected.to == nil {
+		c.leaveIndirectly()
+		return
+	}
+	expected.PC = expected.to.PC()
+	// A node that calls has the edge from the call's return too.
+	if want := ir.Const(n.End.A.Type, expected.PC); c.facts.Resolve(n.End.A) != want || n.Calls {
+		other := c.NewLabel()
+		c.compare(c.comparison(ir.Equal, n.End.A, want))
+		c.JumpIf(asm.NotEqual, other)
+		c.detour(other, c.leaveIndirectly)
+	}
+	c.dropTemps()
+	c.follow(expected)
+}
+
+// leaveIndirectly transfers to the address in the end's operand. Guest calls and
+// returns are host calls and returns, for the sake of prediction: the host's return
+// address is only a guess, which the code there checks.
+func (c *compiler) leaveIndirectly() {
+	end := &c.node.End
+	c.Load(8, asm.RAX, c.placeOf(end.A))
+	c.dropTemps()
+	c.shuffle(&c.convention)
+	c.settleAndTest(c.edge(ir.Taken))
+	c.JumpIf(asm.Negative, c.Outside(c.routines.spent))
+	switch {
+	case end.Hint == ir.Return && !c.node.Inlined:
+		c.Return()
+	case c.node.Calls:
+		c.lookUp()
+		c.CallTo(asm.R(asm.RAX))
+		c.afterCall()
+	default:
+		c.lookUp()
+		c.JumpTo(asm.R(asm.RAX))
+	}
+}
+
+// afterCall is where a host call returns, with the guest's return address in RAX.
+func (c *compiler) afterCall() {
+	back := c.edge(ir.Next)
+	back.Instructions, back.Cycles = 0, 0
+	dispatch := c.Outside(c.routines.dispatch)
+	if back.to == nil {
+		c.Jump(dispatch)
+		return
+	}
+	expected, ok := immediate(c.word, back.PC)
+	if !ok {
+		c.Const(asm.RDX, back.PC)
+		expected = asm.R(asm.RDX)
+	}
+	c.Op(asm.Cmp, c.word.Size(), asm.R(asm.RAX), expected)
+	c.JumpIf(asm.NotEqual, dispatch)
+	c.openGate(back.PC)
+	c.follow(back)
+}

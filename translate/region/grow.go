@@ -1,0 +1,158 @@
+package region
+
+import "github.com/coremesh/coremesh/translate/ir"
+
+const (
+	// maxUnits bounds a region, and with it the time to compile one.
+	maxUnits = 3000
+	// maxInlinedUnits bounds a function that is inlined.
+	maxInlinedUnits = 80
+	// guessedChance is given to a way that was only ever taken in native code.
+	guessedChance = 0.25
+)
+
+// grower builds a region's graph.
+type grower struct {
+	source Source
+	room   int // units that the region can still take
+}
+
+// body is the blocks of one function.
+type body struct {
+	blocks map[uint64]*ir.Block
+	starts []uint64 // in the order of discovery
+	units  int
+	// ways sums the profiles of all blocks that end in one branch, by its address.
+	ways map[uint64][2]uint32
+}
+
+// staticWays lists the ways that stay within a function.
+func staticWays(b *ir.Block) []ir.Way {
+	switch {
+	case b.End.Kind == ir.Branch:
+		return []ir.Way{ir.Next, ir.Taken}
+	case b.End.Kind == ir.Continue || b.End.Kind == ir.Stop || b.End.Hint == ir.Call:
+		return []ir.Way{ir.Next}
+	case b.End.Kind == ir.Jump:
+		return []ir.Way{ir.Taken}
+	}
+	return nil
+}
+
+// discover collects blocks from pc on, nearest first, until it has room units.
+// Unless whole, it leaves out code that has never run: when that gets hot the
+// function is compiled again, with a profile.
+func (g *grower) discover(pc uint64, room int, whole bool) *body {
+	f := &body{blocks: map[uint64]*ir.Block{}, ways: map[uint64][2]uint32{}}
+	for queue := []uint64{pc}; len(queue) > 0 && f.units <= room; queue = queue[1:] {
+		pc := queue[0]
+		if f.blocks[pc] != nil {
+			continue
+		}
+		block := g.source.Block(pc)
+		if block == nil {
+			continue
+		}
+		f.blocks[pc], f.starts, f.units = block, append(f.starts, pc), f.units+len(block.Units)
+		ways, sum := g.source.Profile(pc).Ways, f.ways[block.LastUnit().PC]
+		f.ways[block.LastUnit().PC] = [2]uint32{sum[0] + ways[0], sum[1] + ways[1]}
+		for _, way := range staticWays(block) {
+			to := block.Edges[way].PC
+			certain := block.End.Kind == ir.Continue || block.End.Kind == ir.Jump && way == ir.Taken
+			if whole || certain || ways[way] > 0 || g.source.Profile(to).Runs > 0 {
+				queue = append(queue, to)
+			}
+		}
+	}
+	return f
+}
+
+// nodes makes and links a function's nodes. Basic blocks overlap where one runs
+// into the start of another; here the first is cut short, or every loop would have
+// a second way in.
+func (g *grower) nodes(f *body) []*Node {
+	byStart := make(map[uint64]*Node, len(f.starts))
+	nodes := make([]*Node, len(f.starts))
+	for i, pc := range f.starts {
+		n := &Node{Block: f.blocks[pc]}
+		for _, unit := range n.Units[1:] {
+			if f.blocks[unit.PC] != nil {
+				n.Block = g.source.Prefix(pc, unit.PC)
+				break
+			}
+		}
+		nodes[i], byStart[pc] = n, n
+	}
+	for _, n := range nodes {
+		n.Calls = n.End.Hint == ir.Call
+		for _, way := range staticWays(n.Block) {
+			n.To[way], n.Chance[way] = byStart[n.Edges[way].PC], 1
+		}
+		if n.End.Kind == ir.Branch {
+			n.Chance = g.chances(n, f.ways[n.LastUnit().PC])
+		}
+	}
+	return nodes
+}
+
+func (g *grower) chances(n *Node, ways [2]uint32) (chance [2]float32) {
+	total := ways[0] + ways[1]
+	if total == 0 {
+		return [2]float32{0.5, 0.5}
+	}
+	for way, count := range ways {
+		if count == 0 && g.source.Profile(n.Edges[way].PC).Runs >= total {
+			chance[way], chance[1-way] = guessedChance, 1-guessedChance
+			return chance
+		}
+		chance[way] = float32(count) / float32(total)
+	}
+	return chance
+}
+
+// function returns the first node of the function at pc, with small callees inlined.
+func (g *grower) function(pc uint64) *Node {
+	f := g.discover(pc, g.room, false)
+	g.room -= f.units
+	nodes := g.nodes(f)
+	for _, n := range nodes {
+		if n.Calls && n.To[ir.Next] != nil && g.room > 0 {
+			g.inline(n)
+		}
+	}
+	return nodes[0]
+}
+
+// inline leads a call into a copy of its callee, if that is small and calls
+// nothing. An indirect call keeps its general form for other targets.
+func (g *grower) inline(call *Node) {
+	target := call.Edges[ir.Taken].PC
+	if call.End.Kind == ir.Indirect {
+		profile := g.source.Profile(call.PC())
+		if !profile.Steady {
+			return
+		}
+		target = profile.Target
+	}
+	callee := g.discover(target, maxInlinedUnits, true)
+	if len(callee.starts) == 0 || callee.units > maxInlinedUnits {
+		return
+	}
+	for _, b := range callee.blocks {
+		if b.End.Hint == ir.Call || b.End.Kind == ir.Stop || b.End.Kind == ir.Indirect && b.End.Hint != ir.Return {
+			return
+		}
+	}
+	g.room -= callee.units
+	nodes := g.nodes(callee)
+	for _, n := range nodes {
+		n.Inlined = true
+		if n.End.Kind == ir.Indirect {
+			n.To[ir.Taken], n.Chance[ir.Taken] = call.To[ir.Next], 1
+		}
+	}
+	call.To[ir.Taken], call.Chance = nodes[0], [2]float32{ir.Taken: 1}
+	if call.End.Kind == ir.Jump {
+		call.Calls, call.To[ir.Next] = false, nil
+	}
+}

@@ -1,0 +1,127 @@
+package region
+
+import (
+	"slices"
+
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// Loop is a header with the nodes that can get back to it.
+type Loop struct {
+	Header *Node
+	Outer  *Loop
+	Nodes  []*Node
+	// Tangled loops have a second way in, past the header.
+	Tangled bool
+	Calls   bool
+	// Written and Used hold the slots that the loop writes, and reads or writes.
+	Written, Used ir.RegSet
+}
+
+// Holds reports whether n is in the loop.
+func (l *Loop) Holds(n *Node) bool {
+	if n == nil {
+		return false
+	}
+	for inner := n.Loop; inner != nil; inner = inner.Outer {
+		if inner == l {
+			return true
+		}
+	}
+	return false
+}
+
+// leavesLoop reports whether a way out of n leaves its innermost loop.
+func (n *Node) leavesLoop(way ir.Way) bool { return n.Loop != nil && !n.Loop.Holds(n.To[way]) }
+
+// order sorts the nodes so that each is followed by its likelier successor, and a
+// loop's nodes come before what follows the loop.
+func (r *Region) order(root *Node) {
+	r.Nodes = r.Nodes[:0]
+	seen := map[*Node]bool{}
+	var visit func(n *Node)
+	visit = func(n *Node) {
+		if n == nil || seen[n] {
+			return
+		}
+		seen[n] = true
+		soon := ir.Way(ir.Bit(n.Chance[ir.Taken] > n.Chance[ir.Next]))
+		if n.leavesLoop(soon) && !n.leavesLoop(1-soon) {
+			soon = 1 - soon
+		}
+		visit(n.To[1-soon])
+		visit(n.To[soon])
+		r.Nodes = append(r.Nodes, n)
+	}
+	visit(root)
+	slices.Reverse(r.Nodes)
+	for i, n := range r.Nodes {
+		n.Index, n.from, n.Loop, n.Checked = i, n.from[:0], nil, false
+	}
+	for _, n := range r.Nodes {
+		for way, to := range n.To {
+			if to != nil {
+				to.from = append(to.from, n)
+				to.Checked = to.Checked || n.Closes(to) || n.Edges[way].Checkpoint
+			}
+		}
+	}
+}
+
+// findLoops visits outer headers first, so an inner loop has the last word.
+func (r *Region) findLoops() {
+	member := make([]*Loop, len(r.Nodes))
+	for _, header := range r.Nodes {
+		if !slices.ContainsFunc(header.from, func(n *Node) bool { return n.Closes(header) }) {
+			continue
+		}
+		loop := &Loop{Header: header, Outer: header.Loop, Nodes: []*Node{header}}
+		member[header.Index] = loop
+		for i := 0; i < len(loop.Nodes); i++ {
+			n := loop.Nodes[i]
+			loop.add(n)
+			for _, from := range n.from {
+				switch {
+				case from.Index < header.Index:
+					loop.Tangled = loop.Tangled || n != header
+				case member[from.Index] != loop:
+					member[from.Index] = loop
+					loop.Nodes = append(loop.Nodes, from)
+				}
+			}
+		}
+	}
+}
+
+func (l *Loop) add(n *Node) {
+	n.Loop = l
+	l.Calls = l.Calls || n.Calls && n.To[ir.Taken] == nil
+	for i := range n.Insts {
+		in := &n.Insts[i]
+		l.Used.AddValues(in.Args[:]...)
+		if in.Type != ir.Void {
+			l.Written.Add(in.Dst)
+			l.Used.Add(in.Dst)
+		}
+	}
+	l.Used.AddValues(n.End.A, n.End.B)
+}
+
+// rareChance is the chance below which a way is not worth any cost to the other.
+const rareChance = 0.03
+
+// Rare reports whether a way out of n hardly matters. Leaving a loop does.
+func (n *Node) Rare(way ir.Way) bool { return n.Chance[way] < rareChance && !n.leavesLoop(way) }
+
+func (r *Region) markCold() {
+	for _, n := range r.Nodes[1:] {
+		n.Cold = true
+	}
+	for _, n := range r.Nodes {
+		for way, to := range n.To {
+			if to != nil && !n.Cold && !n.Closes(to) && !n.Rare(ir.Way(way)) {
+				to.Cold = false
+			}
+		}
+	}
+}

@@ -1,0 +1,80 @@
+// Package region gathers the blocks of a hot function into a graph and analyses it
+// for a native back end: order, loops, when registers are next needed, and which
+// values they can hold. It knows neither guest nor host.
+package region
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// Source supplies blocks of trusted code, and what running them has shown.
+type Source interface {
+	// Block returns the basic block at pc, or nil if there is no such code.
+	Block(pc uint64) *ir.Block
+	// Prefix returns the part of that block before the unit at end.
+	Prefix(pc, end uint64) *ir.Block
+	Profile(pc uint64) Profile
+}
+
+// Profile is what is known of a block's past.
+type Profile struct {
+	Runs uint32
+	Ways [2]uint32
+	// Target is where the block's indirect transfer nearly always went, if Steady.
+	Target uint64
+	Steady bool
+}
+
+// Region is a graph of blocks, entered at its first node.
+type Region struct {
+	// Nodes are in reverse postorder: only an edge that closes a loop goes to an
+	// earlier node, or to its own.
+	Nodes []*Node
+}
+
+// Node is a block in a region. Code that is inlined has a node for each call.
+type Node struct {
+	*ir.Block
+	Index int
+
+	// To holds the node at the end of each way, or nil if that leaves the region.
+	// For an Indirect end, To[Taken] is only the expected target. If the node
+	// Calls, To[Next] is where the call returns.
+	To    [2]*Node
+	Calls bool
+	// Chance is how often each way is taken.
+	Chance [2]float32
+
+	Inlined bool
+	// Cold nodes run rarely beside the others of their loop.
+	Cold bool
+	// Checked nodes are reached by an edge that is a checkpoint or closes a loop.
+	Checked bool
+	// Loop is the innermost loop that holds the node, or nil.
+	Loop *Loop
+
+	from    []*Node
+	nextUse Distances
+}
+
+// Heads reports whether the node is the header of its Loop.
+func (n *Node) Heads() bool { return n.Loop != nil && n.Loop.Header == n }
+
+// Closes reports whether an edge from n to another node closes a loop.
+func (n *Node) Closes(to *Node) bool { return to != nil && to.Index <= n.Index }
+
+// Build returns the region that starts at pc. Across calls, and wherever control
+// leaves the region, the back end keeps the registers in pinned at hand.
+func Build(source Source, pc uint64, pinned []cpu.Reg) *Region {
+	root := (&grower{source: source, room: maxUnits}).function(pc)
+	r := &Region{}
+	// The first order finds the loops; the second keeps each of them together.
+	for range 2 {
+		r.order(root)
+		r.findLoops()
+	}
+	r.markCold()
+	r.measureDistances(pinned)
+	return r
+}
