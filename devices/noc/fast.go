@@ -14,11 +14,13 @@ type fastModel struct {
 
 	idleFrom []cycle // by rank: when its last packet has left
 	// claims tell express packets of queueing ones, which they must not overtake.
-	claims    []claim // by link
-	lastClaim cycle   // no claim lasts longer
-	blocked   int     // packets that wait for a lane or for room
+	claims        []claim // by link
+	queueingUntil cycle   // no claim lasts longer, unless a packet is blocked
+	blocked       int     // packets that wait for a lane or for room
 
-	burstFlits int32 // 0 if no packet may go express
+	expressAllowed bool
+	trainFlits     int32
+	singlesUntil   cycle // no trains set out before
 }
 
 // claim says that a rank's packet queues on a link until a cycle.
@@ -28,14 +30,15 @@ type claim struct {
 }
 
 const (
-	// maxBurstFlits bounds the packets of a message that are booked together.
-	maxBurstFlits = 32
+	maxTrainFlits = 32
+	// longFlits is the size from which a message is very long.
+	longFlits = 512 * maxTrainFlits
 	// maxExpressCycles bounds how far ahead routes are booked, and so the calendar's size.
 	maxExpressCycles = 1536
 )
 
 func newFastModel(f *fabric) model {
-	queueing := 2 * cycle(f.lanesPerLink*f.packetFlits+pageCycles)
+	queueing := 2 * cycle(f.lanesPerLink*max(f.packetFlits, maxTrainFlits)+pageCycles)
 	m := &fastModel{
 		fabric:   f,
 		calendar: newCalendar(f.links+f.firstEjection, min(f.crossing(), maxExpressCycles)+queueing),
@@ -45,8 +48,9 @@ func newFastModel(f *fabric) model {
 		claims:   make([]claim, f.links),
 	}
 	m.wheel = newWheel(m, m.calendar.horizon)
-	if m.lanesFillLinks() {
-		m.burstFlits = max(maxBurstFlits/f.packetFlits, 1) * f.packetFlits
+	m.queueingUntil, m.trainFlits = -m.calendar.horizon, f.packetFlits
+	if m.expressAllowed = m.lanesFillLinks(); m.expressAllowed {
+		m.trainFlits *= max(maxTrainFlits/f.packetFlits, 1)
 	}
 	return m
 }
@@ -73,12 +77,24 @@ func (m *fastModel) wake(rank int32, now cycle) {
 }
 
 // launch fills a blank packet from its rank's oldest message, and sends it.
+//
+// Several packets travel as one train where that changes little: express on a
+// quiet network, and in the queues among very long messages only, since a train
+// takes more than its share of a link from single packets.
 func (m *fastModel) launch(p *fastPacket, now cycle) {
 	m.address(&p.packet, p.rank)
-	if !m.express(p, now) {
-		m.cut(&p.packet, p.nextFlits(m.packetFlits))
-		m.requestLane(p, now, now)
+	long, size := p.transfer.Bytes >= longFlits*m.flitBytes, m.packetFlits
+	if now >= m.singlesUntil && (long || now >= m.queueingUntil+m.calendar.horizon) {
+		size = m.trainFlits
 	}
+	if m.expressAllowed && m.express(p, now, p.nextFlits(size)) {
+		return
+	}
+	if !long {
+		size, m.singlesUntil = m.packetFlits, now+m.calendar.horizon
+	}
+	m.cut(&p.packet, p.nextFlits(size))
+	m.requestLane(p, now, now)
 }
 
 // left lets a rank go on, once the cycle in which a packet's tail leaves it is known.
@@ -89,14 +105,14 @@ func (m *fastModel) left(p *fastPacket, now, tail cycle) {
 	}
 }
 
-// express books the whole route for the next few packets of a message. It books
+// express books the whole route for the next flits of a message. It books
 // nothing if they would meet queueing packets, or wait anywhere for longer than
 // a buffer hides from the link before it.
-func (m *fastModel) express(p *fastPacket, now cycle) bool {
-	if m.burstFlits == 0 || (m.blocked > 0 || m.lastClaim >= now) && m.meetsQueues(p, now) {
+func (m *fastModel) express(p *fastPacket, now cycle, flits int32) bool {
+	if (m.blocked > 0 || m.queueingUntil > now) && m.meetsQueues(p, now) {
 		return false
 	}
-	flits, hop := p.nextFlits(m.burstFlits), m.hop()
+	hop := m.hop()
 	train, limit := cycle(flits-1), now+m.calendar.horizon-2*pageCycles
 	at := now // when the flits, back to back, can start on the next link
 	var departure cycle

@@ -94,40 +94,32 @@ func (m *fastModel) block(link int32) {
 
 // hasRoom lets a packet that is longer than a buffer into an empty one.
 func (m *fastModel) hasRoom(lane *fastLane, p *fastPacket) bool {
-	return lane.flits == 0 || lane.flits+p.flits <= m.bufferFlits
+	return lane.flits == 0 || lane.flits+m.bulk(p) <= m.bufferFlits
 }
+
+// bulk returns the room that a packet takes. A train takes that of one packet,
+// so that trains queue as packets do, on a longer scale of time.
+func (m *fastModel) bulk(p *fastPacket) int32 { return min(p.flits, m.packetFlits) }
 
 // cross moves a packet over its next link, into a lane that has room.
 func (m *fastModel) cross(p *fastPacket, to *fastLane, now cycle) {
 	link, _ := p.nextLink()
 	p.passLink()
-	from := p.lane
-	// The head needs the credit of the flit that went a buffer's length before it.
-	start := max(now, p.due, to.drained-cycle(m.bufferFlits-to.flits-1)+m.signal)
-	input := int32(noInput)
+	from, bulk := p.lane, m.bulk(p)
+	head, tail := m.reserve(p, link, to, now)
 	if from != nil {
-		start, input = max(start, to.freeFrom+m.allocation), m.fabric.links+p.link
-	}
-	m.calendar.begin()
-	head, tail := m.calendar.reserve(link, input, start, p.flits)
-	if p.flits > m.bufferFlits {
-		tail = max(tail, head+m.stretch(p.flits))
-	}
-	if from != nil {
-		tail = max(tail, p.tail+m.traversal)
 		from.buffer.pop()
 	}
 	p.link, p.lane, p.head, p.tail = link, to, head, tail
 	to.freeFrom = tail + 1
-	m.claims[link], m.lastClaim = claim{tail + 1, p.rank}, max(m.lastClaim, tail+1)
+	m.claims[link], m.queueingUntil = claim{tail + 1, p.rank}, max(m.queueingUntil, tail+1)
 
 	if link < m.firstEjection {
-		to.flits += p.flits
+		to.flits += bulk
 		if to.buffer.push(p, &p.inBuffer); to.buffer.front() == p {
 			m.routeFront(to, now)
 		}
 	}
-	flits := p.flits
 	if from == nil {
 		m.left(p, now, tail)
 	}
@@ -136,15 +128,50 @@ func (m *fastModel) cross(p *fastPacket, to *fastLane, now cycle) {
 		m.packets.put(p)
 	}
 	if from != nil {
-		m.vacate(from, flits, now, tail)
+		m.vacate(from, bulk, now, tail)
 	}
 }
 
-// stretch returns the cycles from head to tail of a packet that waits for
-// credits after each buffer's worth of flits.
-func (m *fastModel) stretch(flits int32) cycle {
-	roundTrip := max(m.traversal+m.signal, cycle(m.bufferFlits))
-	return cycle((flits-1)/m.bufferFlits)*roundTrip + cycle((flits-1)%m.bufferFlits)
+// reserve returns the cycles of a packet's head and tail on a link.
+func (m *fastModel) reserve(p *fastPacket, link int32, to *fastLane, now cycle) (head, tail cycle) {
+	// The head needs the credit of the flit that went a buffer's length before it.
+	room := m.bufferFlits - to.flits
+	if p.flits > m.packetFlits {
+		room = room * p.flits / m.packetFlits
+	}
+	start := max(now, p.due, to.drained-cycle(room-1)+m.signal)
+	m.calendar.begin()
+	if p.lane == nil {
+		head, tail = m.calendar.reserve(link, noInput, start, p.flits)
+	} else {
+		// A router's input sends one flit in a cycle, whichever link it is for.
+		start = max(start, to.freeFrom+m.allocation)
+		head, tail = m.calendar.reserve(link, m.inputRow(p.link), start, p.flits)
+		// Packets that meet take turns flit by flit, which delays both tails by
+		// their overlap. The other's times are settled, so this one bears both.
+		body := cycle(p.flits - 1)
+		tail = max(tail+min(tail-body-start, body), p.tail+m.traversal)
+	}
+	return head, max(tail, head+m.stretch(p.flits, link))
+}
+
+// inputRow returns the calendar's row for the router input at the end of a link.
+func (m *fastModel) inputRow(link int32) int32 { return m.fabric.links + link }
+
+// stretch returns the least cycles from head to tail. A packet that is longer
+// than a buffer waits for credits, the first of which comes when its head has
+// passed the next router.
+func (m *fastModel) stretch(flits, link int32) cycle {
+	if flits <= m.bufferFlits || m.packetFlits <= m.bufferFlits {
+		return cycle(flits - 1)
+	}
+	buffer, body := cycle(m.bufferFlits), cycle(flits-1)
+	stall := max(m.traversal+m.signal-buffer, 0)
+	firstStall := max(m.hop()+m.signal-buffer, 0)
+	if link >= m.firstEjection {
+		firstStall = stall
+	}
+	return body + firstStall + (body/buffer-1)*stall
 }
 
 func (m *fastModel) routeFront(lane *fastLane, now cycle) {

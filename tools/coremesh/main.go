@@ -29,6 +29,7 @@ func newRootCommand() *cobra.Command {
 		newCCCommand(),
 		newRunCommand(),
 		newExamplesCommand(),
+		newTrafficCommand(),
 		newDoctorCommand(),
 	)
 	return root

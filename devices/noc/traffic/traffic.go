@@ -90,6 +90,9 @@ func (e Experiment) Run(ctx context.Context) (Result, error) {
 		}
 	}
 	cycles := r.end - r.start
+	if r.measured == 0 && !unfinished() {
+		return Result{}, fmt.Errorf("no packet was made in %d cycles: use a higher rate or more cycles", cycles)
+	}
 	period := float64(machine.Second) / float64(e.Network.Clock)
 	return Result{
 		OfferedRate:   e.Rate,

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/devices/noc/traffic"
+)
+
+func newTrafficCommand() *cobra.Command {
+	experiment := traffic.Experiment{Network: noc.DefaultConfig()}
+	command := &cobra.Command{
+		Use:     "traffic [flags] --pattern P --rate R",
+		Short:   "Measure the network alone under synthetic traffic",
+		Example: "  coremesh traffic -n 64 --noc torus --pattern uniform --rate 0.3",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			result, err := experiment.Run(command.Context())
+			if err != nil {
+				return err
+			}
+			if result.Saturated {
+				fmt.Fprintln(command.ErrOrStderr(), "coremesh: the network is saturated, so its latency has no bound: try a lower --rate")
+			}
+			encoder := json.NewEncoder(command.OutOrStdout())
+			encoder.SetIndent("", "  ")
+			return encoder.Encode(result)
+		},
+	}
+	flags, network := command.Flags(), &experiment.Network
+	flags.SortFlags = false
+	flags.IntVarP(&experiment.Cores, "cores", "n", 64, "join `N` cores")
+	flags.StringVar(&network.Topology, "noc", network.Topology, "use topology `T`: mesh, torus, ring, bus, crossbar or ideal")
+	flags.StringVar(&network.Model, "noc-model", network.Model, "use model `M`: fast or flit")
+	flags.StringVar(&experiment.Pattern, "pattern", "uniform", "send by pattern `P`: uniform, transpose, bitcomp or hotspot")
+	flags.Float64Var(&experiment.Rate, "rate", 0, "offer `R` flits for each core and cycle, up to 1")
+	flags.IntVar(&network.PacketFlits, "packet-flits", network.PacketFlits, "send packets of `N` flits")
+	flags.Uint64Var(&experiment.Cycles, "cycles", 0, "measure for `N` cycles (default: by the number of cores)")
+	flags.Uint64Var(&experiment.Seed, "seed", 0, "draw the traffic from seed `S`")
+	return command
+}
