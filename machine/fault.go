@@ -42,9 +42,9 @@ func (c *Core) badAccess() (what, cure string) {
 	}
 	verb := "read"
 	if exit.Kind != cpu.Load && exit.Kind != cpu.LoadReserved {
-		verb = "wrote"
+		verb = "wrote to"
 	}
-	return fmt.Sprintf("%s %d bytes at %#x, which %v,", verb, exit.Size, exit.Address, g.refuse(exit.Address, uint64(exit.Size))), ""
+	return fmt.Sprintf("%s address %#x, which %v,", verb, exit.Address, g.refuse(exit.Address, uint64(exit.Size))), ""
 }
 
 // overflowedStack reports whether the access lies between the stack pointer and
@@ -67,7 +67,7 @@ func (c *Core) explainJump() string {
 		target = fmt.Sprintf("%#x, a null pointer", thread.PC)
 	}
 	link := thread.Registers[c.group.image.Arch.ReturnAddress]
-	if c.group.isCode(link - 1) {
+	if info.FollowsCall(&thread, link) {
 		thread.PC = link - 1
 		return fmt.Sprintf("jumped to %s; its last call was in %s", target, c.group.describeFrames(thread))
 	}
@@ -79,13 +79,4 @@ func (c *Core) explainJump() string {
 		report += fmt.Sprintf("; the nearest call left on the stack is in %v", caller)
 	}
 	return report
-}
-
-func (p *program) isCode(address uint64) bool {
-	for _, code := range p.Code {
-		if address-code.Address < uint64(len(code.Bytes)) {
-			return true
-		}
-	}
-	return false
 }

@@ -22,7 +22,7 @@ func (c *Core) userPlace(returnAddress uint64) (debuginfo.Location, bool) {
 			return place, true
 		}
 		if c.phase == open || c.phase == stopped { // the stack has moved on
-			return info.Locate(returnAddress - 1)[0], true
+			return info.Here(returnAddress - 1), true
 		}
 	}
 	c.settle()
@@ -30,7 +30,7 @@ func (c *Core) userPlace(returnAddress uint64) (debuginfo.Location, bool) {
 	if place, ok := info.UserFrame(thread); ok {
 		return place, true
 	}
-	return info.Locate(thread.PC)[0], false
+	return info.Here(thread.PC), false
 }
 
 // whereabouts names the core's instruction and, if that is a library's, the user's call too.
@@ -38,7 +38,7 @@ func (c *Core) whereabouts() string { return c.group.describeFrames(c.thread()) 
 
 func (p *program) describeFrames(thread debuginfo.Thread) string {
 	info := p.debugInfo()
-	here := info.Locate(thread.PC)[0]
+	here := info.Here(thread.PC)
 	if caller, ok := info.UserFrame(thread); ok && caller != here {
 		return fmt.Sprintf("%v, called from %v", here, caller)
 	}

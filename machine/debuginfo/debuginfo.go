@@ -12,15 +12,19 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/cpu"
 )
 
 // Info answers questions about one program.
 type Info struct {
 	arch      *translate.Arch
+	code      []cpu.Range
 	functions []elf.Symbol
 	dwarf     *dwarf.Data // nil without debugging information
 	rules     []frameEntry
 	located   map[uint64][]Location
+	// userHasLines makes code without source lines a library's.
+	userHasLines bool
 }
 
 // Location is a place in the source.
@@ -34,6 +38,11 @@ type Location struct {
 // New reads what file says about itself.
 func New(file *elf.File, arch *translate.Arch) *Info {
 	info := &Info{arch: arch, located: map[uint64][]Location{}}
+	for _, p := range file.Progs {
+		if p.Type == elf.PT_LOAD && p.Flags&elf.PF_X != 0 {
+			info.code = append(info.code, cpu.Range{Start: p.Vaddr, End: p.Vaddr + p.Filesz})
+		}
+	}
 	symbols, _ := file.Symbols()
 	info.functions = slices.DeleteFunc(symbols, func(s elf.Symbol) bool { return !namesCode(file, s) })
 	if data, err := file.DWARF(); err == nil {
@@ -42,6 +51,9 @@ func New(file *elf.File, arch *translate.Arch) *Info {
 	if section := file.Section(".debug_frame"); section != nil {
 		table, _ := section.Data()
 		info.rules = parseFrameTable(table, arch)
+	}
+	if main := slices.IndexFunc(info.functions, func(s elf.Symbol) bool { return s.Name == "main" }); main >= 0 {
+		info.userHasLines = info.locate(info.functions[main].Value)[0].File != ""
 	}
 	return info
 }
@@ -55,9 +67,9 @@ func namesCode(file *elf.File, s elf.Symbol) bool {
 	return kind == elf.STT_FUNC || kind == elf.STT_NOTYPE && s.Name != "" && !strings.ContainsAny(s.Name[:1], "$.")
 }
 
-// Locate returns the place of the instruction at address, then that of each call
+// locate returns the place of the instruction at address, then that of each call
 // that it was inlined into. The result is never empty.
-func (info *Info) Locate(address uint64) []Location {
+func (info *Info) locate(address uint64) []Location {
 	locations, known := info.located[address]
 	if !known {
 		if locations = info.locateInDWARF(address); locations == nil {
@@ -97,11 +109,11 @@ func (l Location) String() string {
 	return l.Function + " at " + where
 }
 
-// InLibrary reports whether l lies in the guest runtime, MPI, the C library or
+// inLibrary reports whether l lies in the guest runtime, MPI, the C library or
 // the compiler's support code, and not in the user's own.
-func (l Location) InLibrary() bool {
+func (info *Info) inLibrary(l Location) bool {
 	if l.File == "" {
-		return strings.HasPrefix(l.Function, "_")
+		return info.userHasLines || strings.HasPrefix(l.Function, "_")
 	}
 	folders := []string{RuntimeFolder + "/", "/newlib/", "/picolibc/", "/picocrt/", "/libgcc/"}
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(l.File, folder) })

@@ -6,11 +6,7 @@ import (
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
-const (
-	maxFrames = 64
-	// maxScannedWords bounds the search of a stack that cannot be unwound.
-	maxScannedWords = 1024
-)
+const maxFrames = 64
 
 // Thread is a stopped core, as far as unwinding needs it.
 type Thread struct {
@@ -37,25 +33,32 @@ func (info *Info) UserFrame(thread Thread) (Location, bool) {
 	return Location{}, false
 }
 
-// UserLocation returns the innermost of Locate's places that is in the user's own code.
+// UserLocation returns the innermost place at address, inlined or not, that is in the user's own code.
 func (info *Info) UserLocation(address uint64) (Location, bool) {
-	for _, location := range info.Locate(address) {
-		if !location.InLibrary() && (location.Function != "" || location.File != "") {
+	for _, location := range info.locate(address) {
+		if !info.inLibrary(location) && (location.Function != "" || location.File != "") {
 			return location, true
 		}
 	}
 	return Location{}, false
 }
 
+// Here returns the user's place at address or, in a library, the function that
+// the user may know: the one that others were inlined into.
+func (info *Info) Here(address uint64) Location {
+	if location, ok := info.UserLocation(address); ok {
+		return location
+	}
+	locations := info.locate(address)
+	return locations[len(locations)-1]
+}
+
 // leaveFrame turns thread into its caller, stopped in the call.
 func (info *Info) leaveFrame(thread *Thread, innermost bool) bool {
-	found := slices.IndexFunc(info.rules, func(e frameEntry) bool { return e.code.Holds(thread.PC, 1) })
-	if found < 0 {
-		// Assembly routines such as memcpy have no rules, and no frame either.
-		thread.PC = thread.Registers[info.arch.ReturnAddress] - 1
-		return innermost
+	entry := info.frameEntryAt(thread.PC)
+	if entry == nil {
+		return info.guessCaller(thread, innermost)
 	}
-	entry := &info.rules[found]
 	rules, ok := entry.rulesAt(thread.PC, info.arch.ByteOrder())
 	if !ok {
 		return false
@@ -72,21 +75,13 @@ func (info *Info) leaveFrame(thread *Thread, innermost bool) bool {
 	return true
 }
 
-// ScanStack is for a thread whose return address is lost. It returns the nearest
-// call in the user's code that a word on the stack would return to.
-func (info *Info) ScanStack(thread Thread) (Location, bool) {
-	for i := range maxScannedWords {
-		word, ok := info.word(&thread, thread.Registers[info.arch.Stack]+uint64(i*info.arch.WordSize()))
-		if !ok {
-			break
-		}
-		if function := info.symbolAt(word); function.Size != 0 && function.Value != word {
-			if location, ok := info.UserLocation(word - 1); ok {
-				return location, true
-			}
+func (info *Info) frameEntryAt(address uint64) *frameEntry {
+	for i := range info.rules {
+		if info.rules[i].code.Holds(address, 1) {
+			return &info.rules[i]
 		}
 	}
-	return Location{}, false
+	return nil
 }
 
 func (info *Info) word(thread *Thread, address uint64) (uint64, bool) {
