@@ -17,9 +17,9 @@ type program struct {
 	step  func(rank, step int) (to []int, receives int)
 }
 
-// programs returns the patterns that MPI makes, for side² ranks.
-func programs(side, logRanks int) []program {
-	ranks := side * side
+// programs returns the patterns that MPI makes, for an even logRanks.
+func programs(logRanks int) []program {
+	ranks, side := 1<<logRanks, 1<<(logRanks/2)
 	return []program{
 		{"ring", 4, func(rank, _ int) ([]int, int) { return []int{(rank + 1) % ranks}, 1 }},
 		{"halo", 3, func(rank, _ int) ([]int, int) {
@@ -69,9 +69,9 @@ type wait struct {
 // start is the event that begins a step.
 type start wait
 
-func newJob(t testing.TB, config noc.Config, ranks int, p program, bytes uint64) *job {
+func newJob(t testing.TB, config noc.Config, ranks int, seed uint64, p program, bytes uint64) *job {
 	j := &job{program: p, bytes: bytes, waits: make([][]wait, ranks)}
-	j.network = newNetwork(t, config, ranks, 0, &j.timeline)
+	j.network = newNetwork(t, config, ranks, seed, &j.timeline)
 	for rank := range j.waits {
 		for step := range p.steps {
 			to, receives := p.step(rank, step)
@@ -107,32 +107,46 @@ func (w *wait) Fire(now machine.Time) {
 	}
 }
 
+// agree compares the models over several seeds, since in a jam a small change
+// of timing can have a large effect in either.
+func agree(t *testing.T, topology string, ranks int, p program, bytes, seeds uint64) {
+	t.Run(fmt.Sprint(topology, "-", ranks, "/", p.name, "/", bytes), func(t *testing.T) {
+		var fast, flit machine.Time
+		for seed := range seeds {
+			fast += newJob(t, configure(topology, "fast"), ranks, seed, p, bytes).run()
+			flit += newJob(t, configure(topology, "flit"), ranks, seed, p, bytes).run()
+		}
+		off := float64(fast)/float64(flit) - 1
+		t.Logf("%+.1f%%", 100*off)
+		if math.Abs(off) > 0.10 {
+			t.Errorf("fast takes %v and flit %v", fast, flit)
+		}
+	})
+}
+
 func TestModelsAgreeOnMessagePatterns(t *testing.T) {
-	for _, topology := range topologies {
-		for _, p := range programs(8, 6) {
-			for _, bytes := range []uint64{40, 512, 4096} {
-				t.Run(fmt.Sprint(topology, "/", p.name, "/", bytes), func(t *testing.T) {
-					fast := newJob(t, configure(topology, "fast"), 64, p, bytes).run()
-					flit := newJob(t, configure(topology, "flit"), 64, p, bytes).run()
-					off := float64(fast)/float64(flit) - 1
-					t.Logf("%+.1f%%", 100*off)
-					if math.Abs(off) > 0.10 {
-						t.Errorf("fast takes %v and flit %v", fast, flit)
-					}
-				})
+	for _, bytes := range []uint64{40, 512, 4096} {
+		for _, topology := range topologies {
+			for _, p := range programs(4) {
+				agree(t, topology, 16, p, bytes, 4)
 			}
 		}
+		for _, p := range programs(6) {
+			agree(t, "mesh", 64, p, bytes, 1)
+		}
+	}
+	for _, p := range programs(4)[:5] {
+		agree(t, "mesh", 16, p, 256<<10, 1)
 	}
 }
 
 // BenchmarkPatterns includes the test's own scheduler: subtract the ideal network's figure.
 func BenchmarkPatterns(b *testing.B) {
 	for _, logRanks := range []int{6, 12} {
-		side := 1 << (logRanks / 2)
-		for _, p := range programs(side, logRanks)[:3] {
+		for _, p := range programs(logRanks)[:3] {
 			for _, topology := range []string{"ideal", "mesh"} {
-				b.Run(fmt.Sprint(side*side, "/", p.name, "/", topology), func(b *testing.B) {
-					j := newJob(b, configure(topology, "fast"), side*side, p, 40)
+				b.Run(fmt.Sprint(1<<logRanks, "/", p.name, "/", topology), func(b *testing.B) {
+					j := newJob(b, configure(topology, "fast"), 1<<logRanks, 0, p, 40)
 					for b.Loop() {
 						j.run()
 					}
@@ -148,7 +162,7 @@ func BenchmarkLongMessages(b *testing.B) {
 	for _, model := range models {
 		for _, senders := range []int{1, 2} {
 			b.Run(fmt.Sprint(model, "/", senders), func(b *testing.B) {
-				j := newJob(b, configure("mesh", model), 64, program{steps: 1, step: func(rank, _ int) ([]int, int) {
+				j := newJob(b, configure("mesh", model), 64, 0, program{steps: 1, step: func(rank, _ int) ([]int, int) {
 					if rank < senders {
 						return []int{63}, 0
 					}

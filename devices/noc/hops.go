@@ -22,16 +22,18 @@ type fastPacket struct {
 
 type fastLink struct {
 	applicants [2]queue[fastPacket] // for the other lanes, and for the high ones
-	nextLane   int32                // whose turn it is
+	turn       int32                // the lane that its sender tries first, if that is a core
 }
 
 type fastLane struct {
 	holder   *fastPacket // has the lane, and waits for room in its buffer
 	freeFrom cycle       // after the last holder's tail
 
-	buffer  queue[fastPacket] // packets that have not reserved their next link
-	flits   int32             // of these
-	drained cycle             // when the last of the others has left
+	buffer   queue[fastPacket] // packets that have not reserved their next link
+	flits    int32             // of these
+	turn     int32             // the lane that the front packet tries first
+	drained  cycle             // when the last of the others has left
+	draining cycle             // when it would have, had its flits followed its head closely
 }
 
 func (l *fastLink) applicantsFor(class laneClass) *queue[fastPacket] {
@@ -58,14 +60,20 @@ func (m *fastModel) step(p *fastPacket, now cycle) {
 // those that are free now. due is when it could use one that is.
 func (m *fastModel) requestLane(p *fastPacket, now, due cycle) {
 	id, class := p.nextLink()
-	link, lanes := &m.links[id], m.lanes[id*m.lanesPerLink:]
+	link, base := &m.links[id], id*m.lanesPerLink
 	first, end := m.laneRange(class)
+	first, end = base+first, base+end
+	// As in iSLIP the turn is the applicant's, so two often choose the same lane.
+	turn := &link.turn
+	if p.lane != nil {
+		turn = &p.lane.turn
+	}
 	best, bestFrom := int32(-1), cycle(math.MaxInt64)
-	for i, tried := link.nextLane, first; tried < end && bestFrom > now; i, tried = i+1, tried+1 {
+	for i, tried := *turn, first; tried < end && bestFrom > now; i, tried = i+1, tried+1 {
 		if i < first || i >= end {
 			i = first
 		}
-		if lane := &lanes[i]; lane.holder == nil && lane.freeFrom < bestFrom {
+		if lane := &m.lanes[i]; lane.holder == nil && lane.freeFrom < bestFrom {
 			best, bestFrom = i, lane.freeFrom
 		}
 	}
@@ -75,8 +83,8 @@ func (m *fastModel) requestLane(p *fastPacket, now, due cycle) {
 		m.block(id)
 		return
 	}
-	link.nextLane = best + 1
-	lane := &lanes[best]
+	*turn = best + 1
+	lane := &m.lanes[best]
 	if m.hasRoom(lane, p) && lane.freeSoon(now) {
 		m.cross(p, lane, now)
 		return
@@ -109,37 +117,45 @@ func (m *fastModel) cross(p *fastPacket, to *fastLane, now cycle) {
 	head, tail := m.reserve(p, link, to, now)
 	if from != nil {
 		from.buffer.pop()
+		from.flits -= bulk
+		from.drained, from.draining = tail, head+cycle(p.flits-1)
+		if bulk > m.bufferFlits {
+			from.draining = tail // the head's credit was spent on its own packet
+		}
 	}
 	p.link, p.lane, p.head, p.tail = link, to, head, tail
 	to.freeFrom = tail + 1
 	m.claims[link], m.queueingUntil = claim{tail + 1, p.rank}, max(m.queueingUntil, tail+1)
 
+	if from == nil {
+		m.left(p, now, tail)
+	}
 	if link < m.firstEjection {
 		to.flits += bulk
 		if to.buffer.push(p, &p.inBuffer); to.buffer.front() == p {
 			m.routeFront(to, now)
 		}
-	}
-	if from == nil {
-		m.left(p, now, tail)
-	}
-	if link >= m.firstEjection {
+	} else {
 		m.ejected(&p.packet, tail)
 		m.packets.put(p)
 	}
 	if from != nil {
-		m.vacate(from, bulk, now, tail)
+		if !from.buffer.empty() {
+			m.routeFront(from, now)
+		}
+		m.serve(from, now)
 	}
 }
 
 // reserve returns the cycles of a packet's head and tail on a link.
 func (m *fastModel) reserve(p *fastPacket, link int32, to *fastLane, now cycle) (head, tail cycle) {
-	// The head needs the credit of the flit that went a buffer's length before it.
+	// Each flit needs the credit of the one that went a buffer's length before it.
 	room := m.bufferFlits - to.flits
 	if p.flits > m.packetFlits {
 		room = room * p.flits / m.packetFlits
 	}
-	start := max(now, p.due, to.drained-cycle(room-1)+m.signal)
+	start := max(now, p.due, to.draining-cycle(room-1)+m.signal)
+	credited := to.drained - cycle(room-p.flits) + m.signal
 	m.calendar.begin()
 	if p.lane == nil {
 		head, tail = m.calendar.reserve(link, noInput, start, p.flits)
@@ -152,7 +168,7 @@ func (m *fastModel) reserve(p *fastPacket, link int32, to *fastLane, now cycle) 
 		body := cycle(p.flits - 1)
 		tail = max(tail+min(tail-body-start, body), p.tail+m.traversal)
 	}
-	return head, max(tail, head+m.stretch(p.flits, link))
+	return head, max(tail, credited, head+m.stretch(p.flits, link))
 }
 
 // inputRow returns the calendar's row for the router input at the end of a link.
@@ -177,16 +193,6 @@ func (m *fastModel) stretch(flits, link int32) cycle {
 func (m *fastModel) routeFront(lane *fastLane, now cycle) {
 	p := lane.buffer.front()
 	m.wheel.add(p, now, max(p.head+m.traversal, lane.drained+1)+m.routing)
-}
-
-// vacate frees the room of a packet whose tail will leave a lane, for those behind it.
-func (m *fastModel) vacate(lane *fastLane, flits int32, now, tail cycle) {
-	lane.flits -= flits
-	lane.drained = tail
-	if !lane.buffer.empty() {
-		m.routeFront(lane, now)
-	}
-	m.serve(lane, now)
 }
 
 // serve lets the packets that wait for a lane cross, as far as they can.

@@ -36,8 +36,8 @@ type Message struct {
 type Network struct {
 	scheduler Scheduler
 	clock     machine.Clock
-	fabric    *fabric   // nil on the ideal network
-	noise     *rand.PCG // nil without a seed
+	fabric    *fabric // nil on the ideal network
+	seed      uint64
 	pairs     pairTable
 	latency   latencyTally
 	transfers pool[transfer]
@@ -50,8 +50,9 @@ type transfer struct {
 	network  *Network
 	pair     *pair
 	sentAt   machine.Time
-	follower *transfer // the pair's next message
-	behind   bool      // the pair's previous message is not delivered yet
+	delay    machine.Time // that the seed adds
+	follower *transfer    // the pair's next message
+	behind   bool         // the pair's previous message is not delivered yet
 	arrived  bool
 }
 
@@ -62,10 +63,7 @@ func New(config Config, cores int, seed uint64, scheduler Scheduler) (*Network, 
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{scheduler: scheduler, clock: machine.NewClock(config.Clock), pairs: newPairTable(cores)}
-	if seed != 0 {
-		n.noise = rand.NewPCG(seed, 0)
-	}
+	n := &Network{scheduler: scheduler, seed: seed, clock: machine.NewClock(config.Clock), pairs: newPairTable(cores)}
 	if plan.topology != nil {
 		n.fabric = newFabric(n, config, plan)
 	}
@@ -91,6 +89,9 @@ func (n *Network) Send(now machine.Time, m Message) {
 		t.pair.newest.follower = t
 	}
 	t.pair.newest = t
+	if n.seed != 0 {
+		t.delay = n.perturbation(t.pair)
+	}
 	if n.fabric != nil {
 		n.fabric.send(t)
 		return
@@ -99,19 +100,21 @@ func (n *Network) Send(now machine.Time, m Message) {
 	t.arriveAt(now + machine.Picosecond)
 }
 
+// perturbation depends on the seed and on which of a pair's messages this is,
+// so it is the same on every topology and model.
+func (n *Network) perturbation(p *pair) machine.Time {
+	noise := rand.NewPCG(n.seed, p.messages<<32|uint64(p.key))
+	noise.Uint64() // the first number shows too much of its seed
+	return n.clock.Time(noise.Uint64() % maxPerturbation)
+}
+
 func (t *transfer) departAt(at machine.Time) {
 	if t.Departed != nil {
 		t.network.scheduler.Post(at, t.Departed)
 	}
 }
 
-func (t *transfer) arriveAt(at machine.Time) {
-	n := t.network
-	if n.noise != nil {
-		at += n.clock.Time(n.noise.Uint64() % maxPerturbation)
-	}
-	n.scheduler.Post(at, t)
-}
+func (t *transfer) arriveAt(at machine.Time) { t.network.scheduler.Post(at+t.delay, t) }
 
 // Fire delivers the message, and those that overtook it, unless it has itself
 // overtaken one: lanes, routes of equal length and the seed all reorder arrivals.

@@ -156,7 +156,7 @@ func TestSeedPerturbsRepeatably(t *testing.T) {
 
 func TestSteadyTrafficAllocatesNothing(t *testing.T) {
 	for _, c := range []noc.Config{configure("ideal", "fast"), configure("mesh", "fast"), configure("mesh", "flit")} {
-		j := newJob(t, c, 16, programs(4, 4)[2], 500)
+		j := newJob(t, c, 16, 0, programs(4)[2], 500)
 		j.run()
 		if allocations := testing.AllocsPerRun(20, func() { j.run() }); allocations != 0 {
 			t.Errorf("%s %s: %v allocations for 128 messages", c.Topology, c.Model, allocations)

@@ -50,10 +50,9 @@ func (t *pairTable) record(from, to int, bytes uint64) *pair {
 	if p == nil {
 		p = t.create(key)
 	}
-	if p.listed {
-		p.messages++
-		p.bytes += bytes
-	} else {
+	p.messages++
+	p.bytes += bytes
+	if !p.listed {
 		t.unlisted.Messages++
 		t.unlisted.Bytes += bytes
 	}
