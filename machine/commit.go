@@ -22,6 +22,7 @@ func (m *Machine) commit(c *Core) {
 	case s.Instructions > m.config.Limits.Instructions:
 		m.endAtInstructionLimit(c)
 	case reason == cpu.Access && c.window != nil:
+		c.effects++
 		if reply := c.window.device.Access(m.runner.access.describe(c)); reply.at != Never && m.ending == nil {
 			c.Wake(reply.at, reply.value)
 		}
@@ -48,6 +49,7 @@ func (c *Core) commitCounts() {
 func (m *Machine) commitCall(c *Core) {
 	switch result := c.process.Serve(m.runner.describeCall(c)); result.Action {
 	case semihost.Return:
+		c.effects++
 		c.returnFromCall(result.Value)
 		c.resumeAt(m.now)
 		m.heedHalt() // a read that was abandoned must not pass for the end of the input

@@ -48,6 +48,9 @@ type Core struct {
 	// regionsChanged says that regions holds counts that have not committed.
 	regionsChanged bool
 	finalized      bool
+	// effects counts what the core has done that shows, and its nudges.
+	effects uint32
+	spin    *spin // nil until the first poll
 
 	ram []byte
 	// committed holds the counts at the last interaction that has committed.

@@ -46,6 +46,14 @@ func (c *Core) Fault(returnAddress uint64, what string) {
 	c.endRun(OutcomeFault, ExitFault, returnAddress, what)
 }
 
+// FaultBecause is Fault with a reason, which follows the place.
+func (c *Core) FaultBecause(returnAddress uint64, what, reason string) {
+	if c.machine.ending == nil {
+		c.Fault(returnAddress, what)
+		c.machine.ending.report += ": " + reason
+	}
+}
+
 // Abort is Fault with the outcome failed and an exit code of the guest's choosing.
 func (c *Core) Abort(exitCode int, returnAddress uint64, what string) {
 	code := int(uint8(exitCode))

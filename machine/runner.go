@@ -70,10 +70,12 @@ func (r *runner) servePrivately(c *Core) bool {
 	case cpu.SystemCall:
 		value, served := c.process.ServePrivate(r.describeCall(c))
 		if served {
+			c.effects++
 			c.returnFromCall(value)
 		}
 		return served
 	case cpu.Marker:
+		c.effects++
 		return c.markRegion()
 	case cpu.BadFetch:
 		return c.distrustCode()

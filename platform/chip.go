@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coremesh/coremesh/devices/mpip"
+	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/mpi"
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/riscv"
 )
@@ -21,7 +24,10 @@ const (
 
 // Chip describes the hardware. Its tags are the keys of a platform file. Start from NewChip.
 type Chip struct {
-	Cores []CoreGroup `toml:"cores" json:"cores" comment:"one table for each group; ranks follow in order"`
+	Cores       []CoreGroup    `toml:"cores" json:"cores" comment:"one table for each group; ranks follow in order"`
+	NoC         noc.Config     `toml:"noc" json:"noc"`
+	MPIP        mpip.Config    `toml:"mpip" json:"mpip"`
+	Collectives mpi.Algorithms `toml:"collectives,omitempty" json:"collectives,omitempty" comment:"MPI's algorithms; default: by size"`
 }
 
 // CoreGroup is a run of ranks that are alike. But for Count, a zero stands for the default.
@@ -39,6 +45,8 @@ type CoreGroup struct {
 func NewChip(cores int) Chip {
 	return Chip{
 		Cores: []CoreGroup{{Count: cores, Clock: DefaultClock, RAM: DefaultRAM}},
+		NoC:   noc.DefaultConfig(),
+		MPIP:  mpip.DefaultConfig(),
 	}
 }
 

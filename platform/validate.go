@@ -39,7 +39,7 @@ func (c Chip) Validate() error {
 	if err := checkCount("cores", c.CoreCount()); err != nil {
 		return err
 	}
-	return nil
+	return c.validateDevices()
 }
 
 func checkCount(key string, cores int) *KeyError {

@@ -104,3 +104,6 @@ func (p *Process) store(address uint64, record []byte) int64 {
 	copy(target, record)
 	return 0
 }
+
+// HeapEnd returns the end of the part of the heap that the guest has asked for.
+func (p *Process) HeapEnd() uint64 { return p.brk }

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coremesh/coremesh/devices/mpip"
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/mpi"
 )
 
 // recipe is the code that says how things are built. It is part of every key of
@@ -25,6 +27,8 @@ func collectRuntime(target Target) (runtimeFiles, error) {
 	files := runtimeFiles{}
 	for name, library := range map[string]fs.FS{
 		"machine": machine.Guest(),
+		"mpip":    mpip.Guest(),
+		"mpi":     mpi.Guest(),
 		"recipe":  recipe,
 	} {
 		if err := files.add(name, library, target); err != nil {

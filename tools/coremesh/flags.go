@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 )
@@ -18,19 +19,31 @@ type chipFlags struct {
 	cores int
 	isa   string
 	ram   machine.Size
+	// devices holds the settings of all but the cores.
+	devices platform.Chip
 }
 
 func (f *chipFlags) register(flags *pflag.FlagSet) {
 	flags.IntVarP(&f.cores, "cores", "n", 1, "run on `N` cores; -np works too")
 	flags.StringVar(&f.isa, "isa", "", "compile a .c file or an example for `ISA` (default rv32)")
 	flags.TextVar(&f.ram, "mem", platform.DefaultRAM, "give each core `SIZE` of RAM, committed lazily")
+	f.devices = platform.NewChip(1)
+	registerNetworkFlags(flags, &f.devices.NoC)
+	flags.BoolVar(&f.devices.MPIP.Unbuffered, "unbuffered", false, "make every send wait for its receive, to expose programs that rely on buffering")
+	flags.StringToStringVar((*map[string]string)(&f.devices.Collectives), "collective", nil, "choose an algorithm by `NAME=ALGORITHM`, as in allreduce=ring; may be repeated")
+}
+
+func registerNetworkFlags(flags *pflag.FlagSet, network *noc.Config) {
+	flags.StringVar(&network.Topology, "noc", network.Topology, "use topology `T`: mesh, torus, ring, bus, crossbar or ideal")
+	flags.StringVar(&network.Model, "noc-model", network.Model, "use model `M`: fast or flit")
 }
 
 func (f *chipFlags) chip() (platform.Chip, error) {
 	if f.ram == 0 {
 		return platform.Chip{}, errors.New("--mem cannot be 0: give a size, such as 64MiB")
 	}
-	chip := platform.NewChip(f.cores)
+	chip := f.devices
+	chip.Cores = platform.NewChip(f.cores).Cores
 	chip.Cores[0].ISA, chip.Cores[0].RAM = f.isa, f.ram
 	err := chip.Validate()
 	if bad, ok := errors.AsType[*platform.KeyError](err); ok {

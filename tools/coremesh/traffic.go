@@ -33,8 +33,7 @@ func newTrafficCommand() *cobra.Command {
 	flags, network := command.Flags(), &experiment.Network
 	flags.SortFlags = false
 	flags.IntVarP(&experiment.Cores, "cores", "n", 64, "join `N` cores")
-	flags.StringVar(&network.Topology, "noc", network.Topology, "use topology `T`: mesh, torus, ring, bus, crossbar or ideal")
-	flags.StringVar(&network.Model, "noc-model", network.Model, "use model `M`: fast or flit")
+	registerNetworkFlags(flags, network)
 	flags.StringVar(&experiment.Pattern, "pattern", "uniform", "send by pattern `P`: uniform, transpose, bitcomp or hotspot")
 	flags.Float64Var(&experiment.Rate, "rate", 0, "offer `R` flits for each core and cycle, up to 1")
 	flags.IntVar(&network.PacketFlits, "packet-flits", network.PacketFlits, "send packets of `N` flits")

@@ -1,0 +1,77 @@
+package mpip
+
+import "github.com/coremesh/coremesh/machine"
+
+// inbox is a receiver's state. It takes host memory only for what is in it.
+type inbox struct {
+	receives queue
+	messages queue // every envelope that has arrived unmatched, with its payload or without
+	bytes    machine.Size
+	slots    int
+	starved  list // messages whose senders wait for room
+}
+
+// reserve finds room for a message, if there is any.
+func (c *channel) reserve(m *transfer) bool {
+	in, limits := &c.inbox, &c.device.config
+	if in.slots >= limits.InboxSlots || in.bytes+machine.Size(m.size) > limits.InboxBytes {
+		return false
+	}
+	in.slots++
+	in.bytes += machine.Size(m.size)
+	m.reserved = true
+	return true
+}
+
+// admit lets waiting senders into the inbox, in order.
+func (c *channel) admit() {
+	starved := &c.inbox.starved
+	for m := starved.head; m != nil && c.reserve(m); m = starved.head {
+		starved.remove(waitingList, m)
+		m.grant()
+	}
+}
+
+// stopWaitingForRoom takes a message that has not been granted off the list of starved ones.
+func (c *channel) stopWaitingForRoom(m *transfer) {
+	if m.mayBeBuffered() {
+		c.inbox.starved.remove(waitingList, m)
+		c.admit()
+	}
+}
+
+// arrive offers an envelope to the posted receives and probes, and else keeps it.
+func (c *channel) arrive(m *transfer) {
+	for !c.core.Finished() {
+		r := c.inbox.receives.receiveFor(m.key)
+		if r == nil {
+			break
+		}
+		c.inbox.receives.take(r)
+		if r.command == CommandReceive {
+			m.match(r)
+			return
+		}
+		r.answerProbe(m)
+	}
+	c.keepMessage(m)
+	if !m.granted && m.mayBeBuffered() {
+		c.inbox.starved.push(waitingList, m)
+		c.admit()
+	}
+}
+
+func (c *channel) keepMessage(m *transfer) {
+	c.inbox.messages.add(m)
+	c.core.Nudge()
+	if m.key.context == PaperContext {
+		c.countUnread(m.key.source, 1)
+	}
+}
+
+func (c *channel) takeMessage(m *transfer) {
+	c.inbox.messages.take(m)
+	if m.key.context == PaperContext {
+		c.countUnread(m.key.source, -1)
+	}
+}

@@ -1,0 +1,98 @@
+package mpip
+
+import "github.com/coremesh/coremesh/machine"
+
+func (c *channel) startReceive(r request) {
+	source := r.Core.Int()
+	if source == NoCore {
+		r.Rank, r.Size = r.Core, Word{}
+		r.Tag.Set(AnyTag & (1<<32 - 1))
+		return
+	}
+	if source != AnyCore && c.channelOf(source, r.Site()) == nil {
+		return
+	}
+	m := c.inbox.messages.messageFor(key{r.Context.Get(), source, r.Tag.Int()})
+	if m == nil && r.Flags&FlagImmediate != 0 {
+		r.State = StateMissed
+		return
+	}
+	c.post(c.postpone(r), m)
+}
+
+// post starts a receive or a probe, given the first message that it accepts, if any.
+func (c *channel) post(r, m *transfer) {
+	switch {
+	case m == nil:
+		c.inbox.receives.add(r)
+	case r.command == CommandReceive:
+		c.takeMessage(m)
+		if !m.granted {
+			c.stopWaitingForRoom(m)
+		}
+		m.match(r)
+	case r.flags&FlagClaim != 0:
+		c.takeMessage(m)
+		r.answerProbe(m)
+		c.keepMessage(m)
+	default:
+		r.answerProbe(m)
+	}
+}
+
+// answerProbe ends a probe. A message that it claims must be in no queue.
+func (r *transfer) answerProbe(m *transfer) {
+	r.complete(StateDone, m)
+	if r.flags&FlagClaim != 0 {
+		m.key.context, m.key.tag = ClaimedContext, int32(r.rank)
+	}
+	r.release()
+}
+
+func (m *transfer) match(r *transfer) {
+	m.receive = r
+	if m.present {
+		m.deliverFromInbox()
+	} else if !m.granted {
+		m.grant()
+	}
+}
+
+func (m *transfer) deliverFromInbox() {
+	c := m.peer
+	m.deliver(m.payload)
+	c.inbox.slots--
+	c.inbox.bytes -= machine.Size(m.size)
+	m.release()
+	if c.inbox.starved.head != nil {
+		c.admit()
+	}
+}
+
+// deliver copies a message's payload to its receive, and ends that.
+func (m *transfer) deliver(payload []byte) {
+	r := m.receive
+	if !r.owner.core.Finished() {
+		copy(r.owner.target(r.address, min(m.size, r.size), r.site), payload)
+	}
+	state := StateDone
+	otherType := m.signature != r.signature && m.signature != 0 && r.signature != 0
+	if m.size > r.size || m.size > 0 && (otherType || m.representation != r.representation) {
+		state = StateSuspect
+	}
+	r.complete(state, m)
+	r.release()
+}
+
+func (d *Descriptor) showEnvelope(m *transfer) {
+	d.Core.Set(uint32(m.key.source))
+	d.Tag.Set(uint32(m.key.tag))
+	d.Rank.Set(m.rank)
+	d.Size.Set(m.size)
+	d.Signature.Set(m.signature)
+	d.Representation = m.representation
+	if d.State == StateSuspect {
+		d.PeerCall.Set(m.site.Call)
+		d.PeerCaller.Set(m.site.Caller)
+	}
+}

@@ -1,0 +1,127 @@
+package mpip
+
+import "github.com/coremesh/coremesh/machine"
+
+// A message with room in the inbox travels as one packet. Any other sends only its
+// envelope, and its payload follows when the receiver grants it: into the inbox if
+// room has come, else straight into the buffer of the receive that matched it.
+type (
+	envelopePacket transfer
+	grantPacket    transfer
+	payloadPacket  transfer
+	receiptPacket  transfer
+	cancelPacket   transfer
+	departure      transfer // of a payload bound for the inbox
+)
+
+// latchBytes is the largest payload that the device takes without keeping its
+// sender until the network has.
+const latchBytes = 64
+
+func (c *channel) startSend(r request) {
+	if r.Core.Int() == NoCore {
+		return
+	}
+	message := c.describe(r)
+	if c.device.config.Unbuffered {
+		message.flags |= FlagSynchronous
+	}
+	if !message.launch(r.Core.Int()) {
+		message.postpone(r)
+	}
+}
+
+// launch puts a message on its way, and reports whether its sender is done with it.
+func (m *transfer) launch(destination int32) (done bool) {
+	c := m.owner
+	payload := c.source(m.address, m.size, m.site)
+	if m.peer = c.channelOf(destination, m.site); m.peer == nil || len(payload) != int(m.size) {
+		m.release()
+		return true
+	}
+	m.key.source = c.id
+	c.device.messages++
+	c.device.bytes += uint64(m.size)
+	if !m.mayBeBuffered() || !m.peer.reserve(m) {
+		c.sendTo(m.peer, 0, nil, (*envelopePacket)(m))
+		return false
+	}
+	m.granted, m.present = true, true
+	copy(m.hold(m.size), payload)
+	if m.size <= latchBytes {
+		c.sendTo(m.peer, m.size, nil, (*envelopePacket)(m))
+		return true
+	}
+	c.sendTo(m.peer, m.size, (*departure)(m), (*envelopePacket)(m))
+	return false
+}
+
+func (m *transfer) mayBeBuffered() bool {
+	return m.flags&FlagSynchronous == 0 && machine.Size(m.size) <= m.owner.device.config.InboxBytes
+}
+
+func (p *departure) Fire(machine.Time) { (*transfer)(p).complete(StateDone, nil) }
+
+func (p *envelopePacket) Fire(machine.Time) { p.peer.arrive((*transfer)(p)) }
+
+func (m *transfer) grant() {
+	m.granted = true
+	m.peer.sendTo(m.owner, 0, nil, (*grantPacket)(m))
+}
+
+func (p *grantPacket) Fire(machine.Time) {
+	m := (*transfer)(p)
+	var departed machine.Event
+	if m.reserved {
+		copy(m.hold(m.size), m.owner.source(m.address, m.size, m.site))
+		departed = (*departure)(m)
+	}
+	m.owner.sendTo(m.peer, m.size, departed, (*payloadPacket)(m))
+}
+
+func (p *payloadPacket) Fire(machine.Time) {
+	m := (*transfer)(p)
+	m.present = m.reserved
+	switch {
+	case !m.reserved:
+		m.deliver(m.owner.source(m.address, m.size, m.site))
+		m.peer.sendTo(m.owner, 0, nil, (*receiptPacket)(m))
+	case m.receive != nil:
+		m.deliverFromInbox()
+	}
+}
+
+// A receipt for a payload that was never granted answers a cancellation.
+func (p *receiptPacket) Fire(machine.Time) {
+	state := StateDone
+	if !p.granted {
+		state = StateCancelled
+	}
+	(*transfer)(p).finish(state)
+}
+
+// cancel withdraws the send or receive of a descriptor, unless it is too late.
+func (c *channel) cancel(address uint64) {
+	d, all := c.descriptorAt(address), c.device.pool.all
+	if d == nil || int(d.Ticket.Get()) >= len(all) {
+		return
+	}
+	switch t := all[d.Ticket.Get()]; {
+	case t.owner != c || t.descriptor != address || !t.pending:
+	case t.command == CommandReceive && t.serial != 0:
+		c.inbox.receives.take(t)
+		t.finish(StateCancelled)
+	case t.command == CommandSend && !t.granted && !t.cancelling:
+		t.cancelling = true
+		c.sendTo(t.peer, 0, nil, (*cancelPacket)(t))
+	}
+}
+
+// The message is still there, since this packet is ahead of any payload.
+func (p *cancelPacket) Fire(machine.Time) {
+	if m := (*transfer)(p); !m.granted {
+		m.peer.takeMessage(m)
+		m.peer.stopWaitingForRoom(m)
+		m.peer.sendTo(m.owner, 0, nil, (*receiptPacket)(m))
+	}
+}

@@ -1,0 +1,79 @@
+#include "phases.h"
+
+// Tells whether the receive buffer is laid out as the packed pieces are.
+static bool is_packed(const struct collective *c) {
+    const struct layout *all = &c->receive;
+    for (int rank = 0; all->varies && rank < c->size; rank++)
+        if (all->counts[rank] > 0 &&
+            (all->displacements[rank] < 0 ||
+             all->displacements[rank] * all->data.type->size != c->offsets[rank]))
+            return false;
+    return all->data.type->dense;
+}
+
+static bool load(struct collective *c) {
+    if (c->receive.varies)
+        cmpi_measure_pieces(c, c->size, c->receive.counts, c->receive.data.type);
+    c->work = is_packed(c) ? cmpi_start(&c->receive.data) : cmpi_scratch(c, c->total);
+    cmpi_pack(c->work + cmpi_offset(c, c->rank), &c->send.data);
+    return true;
+}
+
+static bool store(struct collective *c) {
+    for (int rank = 0; c->work != cmpi_start(&c->receive.data) && rank < c->size; rank++) {
+        struct data block = cmpi_block(&c->receive, rank);
+        cmpi_unpack(&block, c->work + cmpi_offset(c, rank), block.size);
+    }
+    return true;
+}
+
+// Returns the nominal size of a mean block.
+static size_t agree_on_blocks(struct collective *c) {
+    struct data data = c->receive.data;
+    if (c->receive.varies) {
+        size_t count = 0;
+        for (int rank = 0; rank < c->size; rank++)
+            count += c->receive.counts[rank];
+        data = cmpi_data(NULL, count, data.type);
+    }
+    cmpi_agree_on_data(c, &data);
+    return cmpi_nominal_size(&data) / (c->receive.varies ? c->size : 1);
+}
+
+void cmpi_plan_allgather(struct collective *c) {
+    bool forwards = agree_on_blocks(c) <= FORWARDED_ALLGATHER_BLOCK;
+    int algorithm = cmpi_choose(CMPI_COLLECTIVE_ALLGATHER,
+                                forwards ? CMPI_ALGORITHM_BRUCK : CMPI_ALGORITHM_RING);
+    if (c->across || algorithm == CMPI_ALGORITHM_LINEAR) {
+        c->send.shared = true;
+        cmpi_plan_linear(c, EVERYONE, EVERYONE);
+        return;
+    }
+    c->has_layouts = true;
+    c->unit = c->receive.data.size;
+    c->total = c->unit * c->size;
+    cmpi_then(c, load);
+    cmpi_then(c, algorithm == CMPI_ALGORITHM_RING ? cmpi_allgather_ring : cmpi_allgather_bruck);
+    cmpi_then(c, store);
+}
+
+static int allgather(struct buffer own, struct buffer all, MPI_Comm comm, MPI_Request *request) {
+    struct collective *c;
+    TRY(cmpi_open(&c, comm, request));
+    TRY(cmpi_check_layout(&c->receive, &all, c->size));
+    c->in_place = own.address == MPI_IN_PLACE && !c->across;
+    if (c->in_place)
+        c->send = cmpi_regular(cmpi_block(&c->receive, c->rank));
+    else
+        TRY(cmpi_check_layout(&c->send, &own, 1));
+    if (!c->across)
+        TRY(cmpi_check_own_block(c->send.data, cmpi_block(&c->receive, c->rank)));
+    cmpi_plan_allgather(c);
+    return cmpi_launch(c);
+}
+
+TWIN_CALLS(MPI_Allgather, MPI_Iallgather, (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
+           allgather(REGULAR_BUFFER(send), REGULAR_BUFFER(receive), comm, request))
+
+TWIN_CALLS(MPI_Allgatherv, MPI_Iallgatherv, (REGULAR_SEND, VARYING_RECEIVE, MPI_Comm comm),
+           allgather(REGULAR_BUFFER(send), VARYING_BUFFER(receive), comm, request))

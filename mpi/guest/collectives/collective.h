@@ -1,0 +1,134 @@
+// Collectives. A call is planned as a list of phases, each a function that queues
+// transfers and awaits them. A blocking call sleeps at each AWAIT. A non-blocking one
+// returns there, and is resumed by later calls. So each algorithm is written once.
+#pragma once
+
+#include "../messages/request.h"
+#include "layout.h"
+#include "operation.h"
+
+// Stands for the request of a blocking call.
+#define BLOCKING ((MPI_Request *)-1)
+
+// A phase returns false at an AWAIT that has to wait, and is then called again. What it
+// needs across an AWAIT must be in the collective.
+typedef bool phase(struct collective *c);
+
+#define BEGIN(c)                                                                                   \
+    switch ((c)->resume) {                                                                         \
+    default:
+#define AWAIT(c)                                                                                   \
+    do {                                                                                           \
+        if (!cmpi_exchange(c)) {                                                                   \
+            (c)->resume = __LINE__;                                                                \
+            return false;                                                                          \
+        case __LINE__:;                                                                            \
+        }                                                                                          \
+    } while (0)
+#define END(c)                                                                                     \
+    }                                                                                              \
+    return true
+
+enum { MAX_PHASES = 8, INLINE_TRANSFERS = 4 };
+
+struct collective {
+    // The plan.
+    struct comm *comm;
+    MPI_Request *result_request;
+    const struct group *peers;
+    int rank, size; // this core's rank on its own side, and the number of peers
+    int root;
+    bool across;   // it runs between the two sides of an intercommunicator
+    bool in_place; // this rank's own block is where it belongs
+    const struct operation *operation;
+    struct data input, output; // of a reduction or a broadcast
+    phase *phases[MAX_PHASES];
+    int phase_count;
+
+    // Algorithms number their members from 0. Below `folded`, a member stands for two ranks.
+    int me, members, origin, folded;
+
+    // Packed data, in pieces of one size or at offsets. Work starts with the piece `first`.
+    char *work, *spare, *prefix;
+    size_t total, unit;
+    size_t *offsets;
+    const int *counts; // that the offsets are to come from
+    int first;
+
+    // Progress.
+    int phase, resume, step;
+    int error;
+    struct call call;
+    struct envelope envelope;
+    bool announced; // its agreement has gone to the simulator, or need not
+    int queued, completed;
+    struct transfer *transfers;
+    struct scratch *scratch;
+    size_t inline_used;
+    struct collective *next;
+    struct request *request;
+
+    struct cmpi_agreement agreement;
+    struct mpip_descriptor note;
+    _Alignas(max_align_t) char inline_scratch[64];
+    struct transfer inline_transfers[INLINE_TRANSFERS];
+    struct layout send, receive;
+    bool has_layouts;
+};
+
+// Starts to plan a collective of all of a communicator's members. Nothing is allocated
+// before the launch, so a draft may simply be dropped.
+struct collective *cmpi_draft(struct comm *comm, MPI_Request *request);
+// The same for a user's call, which in an intercommunicator runs between the sides.
+int cmpi_open(struct collective **c, MPI_Comm handle, MPI_Request *request);
+// The same, and checks a root.
+int cmpi_open_rooted(struct collective **c, MPI_Comm handle, int root, MPI_Request *request);
+// Makes a draft a matter of some members only.
+void cmpi_confine(struct collective *c, const struct group *group, int tag);
+// States what every member must pass alike.
+void cmpi_agree_on_root(struct collective *c, int root);
+void cmpi_agree_on_data(struct collective *c, const struct data *data);
+int cmpi_launch(struct collective *c);
+
+static inline void cmpi_then(struct collective *c, phase *next) {
+    c->phases[c->phase_count++] = next;
+}
+
+// Returns the user's choice for a family, or else the usual algorithm.
+static inline int cmpi_choose(int family, int usual) {
+    int chosen = cmpi.choices.algorithms[family];
+    return chosen == CMPI_ALGORITHM_AUTO ? usual : chosen;
+}
+
+static inline size_t cmpi_nominal_size(const struct data *data) {
+    return data->count * data->type->nominal_size;
+}
+
+static inline bool cmpi_is_root(const struct collective *c, int root) {
+    return root == (c->across ? MPI_ROOT : c->rank);
+}
+
+// Tells whether this rank is at the other end from the root; in one group, the root is too.
+static inline bool cmpi_is_leaf(int root) {
+    return root >= 0;
+}
+
+// Plans that the library uses for itself too. Those without data use the layouts.
+void cmpi_plan_barrier(struct collective *c);
+void cmpi_plan_bcast(struct collective *c, struct data data, int root);
+void cmpi_plan_gather(struct collective *c, int root);
+void cmpi_plan_scatter(struct collective *c, int root);
+void cmpi_plan_allgather(struct collective *c);
+
+// Defines a blocking call and its non-blocking twin from one expression, which may use `request`.
+#define WITHOUT_PARENTHESES(...) __VA_ARGS__
+#define TWIN_CALLS(Blocking, Nonblocking, parameters, body)                                        \
+    int Blocking parameters {                                                                      \
+        ENTER();                                                                                   \
+        MPI_Request *request = BLOCKING;                                                           \
+        return body;                                                                               \
+    }                                                                                              \
+    int Nonblocking(WITHOUT_PARENTHESES parameters, MPI_Request *request) {                        \
+        ENTER();                                                                                   \
+        return body;                                                                               \
+    }

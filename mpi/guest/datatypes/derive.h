@@ -1,0 +1,29 @@
+// Building derived types.
+#pragma once
+
+#include "datatype.h"
+
+// The arguments of a constructor, for MPI_Type_get_contents.
+struct recipe {
+    int combiner;
+    int integer_count, address_count, type_count;
+    int *integers;
+    MPI_Aint *addresses;
+    MPI_Datatype *types; // each holds a reference
+};
+
+// Returns a type of blocks repeated at a stride. It takes the array, which is allocated.
+struct datatype *cmpi_derive(size_t repeat, MPI_Aint stride, size_t count, struct block *blocks);
+// The same for one block.
+struct datatype *cmpi_derive_one(size_t repeat, MPI_Aint stride, struct block block);
+void cmpi_set_bounds(struct datatype *type, MPI_Aint lb, MPI_Aint extent);
+
+// Gives a new type to the user, with a recipe that has only the types it was made from.
+int cmpi_publish(struct datatype *type, int combiner, int count, const MPI_Datatype *parts,
+                 MPI_Datatype *result);
+// These add to the recipe of a type that has been published.
+void cmpi_record_integers(MPI_Datatype handle, int count, const int *values);
+void cmpi_record_addresses(MPI_Datatype handle, int count, const MPI_Aint *values);
+
+// Returns a type by a handle that is known to be valid.
+const struct datatype *cmpi_known_type(MPI_Datatype handle);

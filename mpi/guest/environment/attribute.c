@@ -1,0 +1,190 @@
+#include "attribute.h"
+
+#include "../windows/window.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+struct keyval {
+    struct object object;
+    int kind;
+    MPI_Comm_copy_attr_function *copy;
+    MPI_Comm_delete_attr_function *delete;
+    void *extra;
+};
+
+// The newest is first, which is the order that they are deleted in.
+static struct attribute {
+    struct attribute *next;
+    int owner;
+    struct keyval *keyval;
+    void *value;
+} * attributes;
+
+int cmpi_check_owner(int owner, int kind) {
+    struct comm *comm;
+    struct window *window;
+    const struct datatype *type;
+    return kind == MPI_COMM_NULL  ? cmpi_find_comm(&comm, owner)
+           : kind == MPI_WIN_NULL ? cmpi_find_window(&window, owner)
+                                  : cmpi_find_type(&type, owner);
+}
+
+static int find_keyval(struct keyval **keyval, int key, int kind) {
+    FIND(*keyval, key, MPI_KEYVAL_INVALID);
+    REQUIRE((*keyval)->kind == kind, MPI_ERR_KEYVAL, "the key is for another kind of object");
+    return MPI_SUCCESS;
+}
+
+static void release_keyval(struct keyval *keyval) {
+    if (cmpi_release(&keyval->object))
+        free(keyval);
+}
+
+// Finds the link to an owner's attribute with a key, or with any if that is NULL.
+static struct attribute **find_link(int owner, const struct keyval *keyval) {
+    struct attribute **link = &attributes;
+    while (*link && ((*link)->owner != owner || (keyval && (*link)->keyval != keyval)))
+        link = &(*link)->next;
+    return link;
+}
+
+static void insert(struct attribute **link, int owner, struct keyval *keyval, void *value) {
+    struct attribute *attribute = cmpi_new(1, sizeof *attribute);
+    *attribute = (struct attribute){*link, owner, keyval, value};
+    cmpi_retain(&keyval->object);
+    *link = attribute;
+}
+
+// A callback may make calls of its own, so the current one is put back after it.
+static int resume(const struct process *before, int code) {
+    cmpi.call = before->call;
+    cmpi.scope = before->scope;
+    return code == MPI_SUCCESS ? code
+                               : cmpi_fail(code, "an attribute's callback returned %d", code);
+}
+
+static int delete_one(const struct attribute *attribute) {
+    int owner = attribute->owner;
+    struct keyval *keyval = attribute->keyval;
+    struct process before = cmpi;
+    if (keyval->delete)
+        TRY(resume(&before,
+                   keyval->delete (owner, keyval->object.handle, attribute->value, keyval->extra)));
+    struct attribute **link = find_link(owner, keyval), *gone = *link;
+    if (gone) {
+        *link = gone->next;
+        release_keyval(keyval);
+        free(gone);
+    }
+    return MPI_SUCCESS;
+}
+
+int cmpi_delete_attributes(int owner) {
+    for (const struct attribute *attribute; (attribute = *find_link(owner, NULL));)
+        TRY(delete_one(attribute));
+    return MPI_SUCCESS;
+}
+
+// Copies the oldest first, so that the copies keep their order.
+static int copy_list(const struct attribute *attribute, int from, int to) {
+    while (attribute && (attribute->owner != from || !attribute->keyval->copy))
+        attribute = attribute->next;
+    if (!attribute)
+        return MPI_SUCCESS;
+    TRY(copy_list(attribute->next, from, to));
+    struct keyval *keyval = attribute->keyval;
+    struct process before = cmpi;
+    void *value = NULL;
+    int wanted = 0;
+    TRY(resume(&before, keyval->copy(from, keyval->object.handle, keyval->extra, attribute->value,
+                                     &value, &wanted)));
+    if (wanted)
+        insert(&attributes, to, keyval, value);
+    return MPI_SUCCESS;
+}
+
+int cmpi_copy_attributes(int from, int to) {
+    int code = copy_list(attributes, from, to);
+    if (code != MPI_SUCCESS)
+        cmpi_delete_attributes(to);
+    return code;
+}
+
+int cmpi_create_keyval(int kind, MPI_Comm_copy_attr_function *copy,
+                       MPI_Comm_delete_attr_function *delete, int *result, void *extra) {
+    REQUIRE_POINTER(result);
+    struct keyval *keyval = cmpi_new(1, sizeof *keyval);
+    *keyval = (struct keyval){.kind = kind, .copy = copy, .delete = delete, .extra = extra};
+    cmpi_register(&keyval->object, MPI_KEYVAL_INVALID);
+    *result = keyval->object.handle;
+    return MPI_SUCCESS;
+}
+
+int cmpi_free_keyval(int kind, int *handle) {
+    struct keyval *keyval;
+    REQUIRE_POINTER(handle);
+    TRY(find_keyval(&keyval, *handle, kind));
+    release_keyval(keyval);
+    *handle = MPI_KEYVAL_INVALID;
+    return MPI_SUCCESS;
+}
+
+int cmpi_delete_attribute(int owner, int kind, int key) {
+    struct keyval *keyval;
+    TRY(cmpi_check_owner(owner, kind));
+    TRY(find_keyval(&keyval, key, kind));
+    const struct attribute *attribute = *find_link(owner, keyval);
+    return attribute ? delete_one(attribute) : MPI_SUCCESS;
+}
+
+int cmpi_set_attribute(int owner, int kind, int key, void *value) {
+    struct keyval *keyval;
+    TRY(cmpi_check_owner(owner, kind));
+    TRY(find_keyval(&keyval, key, kind));
+    cmpi_retain(&keyval->object);
+    int code = cmpi_delete_attribute(owner, kind, key);
+    if (code == MPI_SUCCESS)
+        insert(&attributes, owner, keyval, value);
+    release_keyval(keyval);
+    return code;
+}
+
+static const int *comm_attribute(int key) {
+    static const int tag_limit = INT_MAX, host = MPI_PROC_NULL, io = MPI_ANY_SOURCE, yes = 1,
+                     application = 0;
+    switch (key) {
+    case MPI_TAG_UB:
+        return &tag_limit;
+    case MPI_HOST:
+        return &host;
+    case MPI_IO:
+        return &io;
+    case MPI_WTIME_IS_GLOBAL:
+        return &yes;
+    case MPI_UNIVERSE_SIZE:
+        return &cmpi.cores;
+    case MPI_APPNUM:
+        return &application;
+    }
+    return cmpi_last_error_code();
+}
+
+int cmpi_get_attribute(int owner, int kind, int key, void **value, int *flag) {
+    struct keyval *keyval;
+    TRY(cmpi_check_owner(owner, kind));
+    REQUIRE_POINTER(value);
+    REQUIRE_POINTER(flag);
+    *flag = 1;
+    if (kind == MPI_COMM_NULL && key >= MPI_TAG_UB && key <= MPI_APPNUM) {
+        *value = (int *)comm_attribute(key);
+    } else if (kind == MPI_WIN_NULL && key >= MPI_WIN_BASE && key <= MPI_WIN_MODEL) {
+        *value = cmpi_window_attribute((struct window *)cmpi.scope, key);
+    } else {
+        TRY(find_keyval(&keyval, key, kind));
+        const struct attribute *attribute = *find_link(owner, keyval);
+        if ((*flag = attribute != NULL))
+            *value = attribute->value;
+    }
+    return MPI_SUCCESS;
+}

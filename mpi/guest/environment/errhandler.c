@@ -1,0 +1,146 @@
+#include "../communicators/comm.h"
+#include "attribute.h"
+
+#include <stdlib.h>
+
+struct errhandler {
+    struct object object;
+    MPI_Comm_errhandler_function *function;
+    int kind; // of the objects that it serves
+};
+
+static const struct errhandler returning = {.object = {MPI_ERRORS_RETURN, 0}};
+
+bool cmpi_handle_error(int code) {
+    const struct scope *scope = cmpi.scope ? cmpi.scope : &cmpi_world.scope;
+    if (!scope->errhandler)
+        return false;
+    if (scope->errhandler->function) {
+        int handle = scope->object.handle;
+        scope->errhandler->function(&handle, &code);
+    }
+    return true;
+}
+
+static void release(const struct errhandler *errhandler) {
+    if (errhandler && cmpi_release(&errhandler->object))
+        free((struct errhandler *)errhandler);
+}
+
+static void assign(struct scope *scope, const struct errhandler *errhandler) {
+    if (errhandler)
+        cmpi_retain(&errhandler->object);
+    release(scope->errhandler);
+    scope->errhandler = errhandler;
+}
+
+void cmpi_inherit_errhandler(struct scope *child, const struct scope *parent) {
+    assign(child, parent->errhandler);
+}
+
+void cmpi_drop_errhandler(struct scope *scope) {
+    assign(scope, NULL);
+}
+
+static int find(const struct errhandler **errhandler, MPI_Errhandler handle) {
+    if (handle == MPI_ERRORS_ARE_FATAL || handle == MPI_ERRORS_RETURN)
+        *errhandler = handle == MPI_ERRORS_RETURN ? &returning : NULL;
+    else
+        FIND(*errhandler, handle, MPI_ERRHANDLER_NULL);
+    return MPI_SUCCESS;
+}
+
+static int create(int kind, MPI_Comm_errhandler_function *function, MPI_Errhandler *result) {
+    REQUIRE_POINTER(function);
+    REQUIRE_POINTER(result);
+    struct errhandler *errhandler = cmpi_new(1, sizeof *errhandler);
+    *errhandler = (struct errhandler){.function = function, .kind = kind};
+    cmpi_register(&errhandler->object, MPI_ERRHANDLER_NULL);
+    *result = errhandler->object.handle;
+    return MPI_SUCCESS;
+}
+
+static int find_scope(struct scope **scope, int owner, int kind) {
+    TRY(cmpi_check_owner(owner, kind));
+    *scope = (struct scope *)cmpi.scope;
+    return MPI_SUCCESS;
+}
+
+static int set(int owner, int kind, MPI_Errhandler handle) {
+    struct scope *scope;
+    const struct errhandler *errhandler;
+    TRY(find_scope(&scope, owner, kind));
+    TRY(find(&errhandler, handle));
+    REQUIRE(!errhandler || !errhandler->function || errhandler->kind == kind, MPI_ERR_ARG,
+            "the error handler was made for another kind of object");
+    assign(scope, errhandler);
+    return MPI_SUCCESS;
+}
+
+static int get(int owner, int kind, MPI_Errhandler *result) {
+    struct scope *scope;
+    TRY(find_scope(&scope, owner, kind));
+    REQUIRE_POINTER(result);
+    *result = MPI_ERRORS_ARE_FATAL;
+    if (scope->errhandler) {
+        cmpi_retain(&scope->errhandler->object);
+        *result = scope->errhandler->object.handle;
+    }
+    return MPI_SUCCESS;
+}
+
+static int invoke(int owner, int kind, int code) {
+    TRY(cmpi_check_owner(owner, kind));
+    cmpi_fail(code, "the program raised error code %d", code);
+    return MPI_SUCCESS;
+}
+
+int MPI_Comm_create_errhandler(MPI_Comm_errhandler_function *function, MPI_Errhandler *result) {
+    ENTER();
+    return create(MPI_COMM_NULL, function, result);
+}
+
+int MPI_Win_create_errhandler(MPI_Win_errhandler_function *function, MPI_Errhandler *result) {
+    ENTER();
+    return create(MPI_WIN_NULL, function, result);
+}
+
+int MPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler errhandler) {
+    ENTER();
+    return set(comm, MPI_COMM_NULL, errhandler);
+}
+
+int MPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler) {
+    ENTER();
+    return set(win, MPI_WIN_NULL, errhandler);
+}
+
+int MPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *result) {
+    ENTER();
+    return get(comm, MPI_COMM_NULL, result);
+}
+
+int MPI_Win_get_errhandler(MPI_Win win, MPI_Errhandler *result) {
+    ENTER();
+    return get(win, MPI_WIN_NULL, result);
+}
+
+int MPI_Comm_call_errhandler(MPI_Comm comm, int code) {
+    ENTER();
+    return invoke(comm, MPI_COMM_NULL, code);
+}
+
+int MPI_Win_call_errhandler(MPI_Win win, int code) {
+    ENTER();
+    return invoke(win, MPI_WIN_NULL, code);
+}
+
+int MPI_Errhandler_free(MPI_Errhandler *handle) {
+    ENTER();
+    const struct errhandler *errhandler;
+    REQUIRE_POINTER(handle);
+    TRY(find(&errhandler, *handle));
+    release(errhandler);
+    *handle = MPI_ERRHANDLER_NULL;
+    return MPI_SUCCESS;
+}

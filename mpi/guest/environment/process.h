@@ -1,0 +1,132 @@
+// The library's state on one core, and what every call starts and fails with.
+#pragma once
+
+#include "object.h"
+
+#include <mpip.h>
+
+#include "../protocol.h"
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define LENGTH(array) (sizeof(array) / sizeof(array)[0])
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+// How this core stores data. Cores that differ in it need their data converted.
+#define REPRESENTATION                                                                             \
+    ((__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) | (sizeof(long) == 8) << 1 |                         \
+     (sizeof(long double) == 16) << 2)
+
+// A call by the user, as reports name it.
+struct call {
+    const char *name;
+    const void *return_address;
+};
+
+// A communicator or a window: what an error is raised on.
+struct scope {
+    struct object object;
+    const struct errhandler *errhandler; // NULL for MPI_ERRORS_ARE_FATAL
+};
+
+struct process {
+    enum { NOT_STARTED, RUNNING, FINALIZED } stage;
+    struct call call;
+    const struct scope *scope;      // of the current call; NULL for MPI_COMM_WORLD
+    struct collective *collectives; // the non-blocking ones under way
+    int core, cores;
+    struct cmpi_choices choices;
+};
+
+extern struct process cmpi;
+
+// Starts a call that is allowed before MPI_Init and after MPI_Finalize.
+#define ENTER_AT_ANY_STAGE()                                                                       \
+    (cmpi.call = (struct call){__func__, __builtin_return_address(0)}, cmpi.scope = NULL)
+
+#define ENTER()                                                                                    \
+    do {                                                                                           \
+        ENTER_AT_ANY_STAGE();                                                                      \
+        if (UNLIKELY(cmpi.stage != RUNNING))                                                       \
+            cmpi_die_out_of_stage();                                                               \
+    } while (0)
+
+// Tells the compiler that an error's code is not MPI_SUCCESS.
+static inline int cmpi_failed(int code) {
+    if (code == MPI_SUCCESS)
+        __builtin_unreachable();
+    return code;
+}
+
+// Passes on the code of an error that has been raised.
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        int code_ = (call);                                                                        \
+        if (UNLIKELY(code_ != MPI_SUCCESS))                                                        \
+            return code_;                                                                          \
+    } while (0)
+
+// Raises an error and returns its class, unless a condition holds.
+#define REQUIRE(condition, class, ...)                                                             \
+    do {                                                                                           \
+        if (UNLIKELY(!(condition)))                                                                \
+            return cmpi_fail(class, __VA_ARGS__), class;                                           \
+    } while (0)
+
+#define REQUIRE_POINTER(argument)                                                                  \
+    REQUIRE(argument != NULL, MPI_ERR_ARG, "the argument `%s` is NULL", #argument)
+
+#define REQUIRE_COUNT(count)                                                                       \
+    REQUIRE((count) >= 0, MPI_ERR_COUNT, "a count is negative: %d", (int)(count))
+
+// Sets a pointer to the object of a handle that is not predefined, or fails.
+#define FIND(pointer, handle, kind)                                                                \
+    do {                                                                                           \
+        (pointer) = (__typeof__(pointer))cmpi_lookup(handle, kind);                                \
+        if (UNLIKELY((pointer) == NULL))                                                           \
+            return cmpi_failed(cmpi_bad_handle(handle, kind));                                     \
+    } while (0)
+
+#define REPORTS(text, values) __attribute__((cold, format(printf, text, values)))
+
+// Raises an error on the current call's scope, and returns its code if the handler does.
+int cmpi_fail(int code, const char *format, ...) REPORTS(2, 3);
+// The same for a message that a descriptor has received.
+int cmpi_fail_message(const struct mpip_descriptor *receive, int code, const char *format, ...)
+    REPORTS(3, 4);
+// Warns of the operation in a descriptor, and of its message if that is suspect.
+void cmpi_warn(const struct mpip_descriptor *operation, const char *format, ...) REPORTS(2, 3);
+// Ends the run, whatever the handler.
+_Noreturn void cmpi_die(const char *format, ...) REPORTS(1, 2);
+_Noreturn void cmpi_die_out_of_stage(void) __attribute__((cold));
+
+const char *cmpi_error_name(int code);
+const int *cmpi_last_error_code(void);
+void cmpi_inherit_errhandler(struct scope *child, const struct scope *parent);
+void cmpi_drop_errhandler(struct scope *scope);
+// Calls the current scope's handler, and returns false if that is MPI_ERRORS_ARE_FATAL.
+bool cmpi_handle_error(int code);
+
+// These end the run when memory runs out. cmpi_resize is realloc; cmpi_new gives zeros.
+void *cmpi_resize(void *memory, size_t count, size_t size);
+void *cmpi_new(size_t count, size_t size);
+char *cmpi_copy_string(const char *text, size_t longest);
+
+// Starts to fill in a descriptor.
+static inline void cmpi_begin(struct mpip_descriptor *descriptor, int command, int flags,
+                              struct call call) {
+    descriptor->command = command;
+    descriptor->flags = flags;
+    descriptor->representation = REPRESENTATION;
+    descriptor->state = MPIP_STATE_PENDING;
+    mpip_set_address(&descriptor->call, call.name);
+    mpip_set_address(&descriptor->caller, call.return_address);
+}
+
+static inline void cmpi_begin_note(struct mpip_descriptor *descriptor, int note, const void *body,
+                                   size_t size) {
+    cmpi_begin(descriptor, MPIP_COMMAND_NOTE, 0, cmpi.call);
+    mpip_set(&descriptor->tag, note);
+    mpip_set(&descriptor->size, size);
+    mpip_set_address(&descriptor->address, body);
+}

@@ -1,0 +1,65 @@
+// Errors and warnings go to the simulator, which adds the rank and the source lines.
+#include "process.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void report(int kind, const struct mpip_descriptor *operation, int code, const char *format,
+                   va_list values) {
+    char text[400] = "";
+    if (code != MPI_SUCCESS)
+        snprintf(text, sizeof text, "%s: ", cmpi_error_name(code));
+    size_t used = strlen(text);
+    vsnprintf(text + used, sizeof text - used, format, values);
+
+    if (kind == CMPI_NOTE_ERROR)
+        fflush(NULL);
+    struct mpip_descriptor note = {0};
+    cmpi_begin_note(&note, kind, text, strlen(text));
+    mpip_set(&note.core, MPIP_NO_CORE);
+    if (operation) {
+        note.call = operation->call;
+        note.caller = operation->caller;
+    }
+    if (operation && operation->state == MPIP_STATE_SUSPECT) {
+        note.core = operation->core;
+        note.peer_call = operation->peer_call;
+        note.peer_caller = operation->peer_caller;
+    }
+    mpip_run(&note);
+}
+
+#define REPORT(kind, operation, code)                                                              \
+    do {                                                                                           \
+        va_list values;                                                                            \
+        va_start(values, format);                                                                  \
+        report(kind, operation, code, format, values);                                             \
+        va_end(values);                                                                            \
+    } while (0)
+
+int cmpi_fail(int code, const char *format, ...) {
+    if (!cmpi_handle_error(code))
+        REPORT(CMPI_NOTE_ERROR, NULL, code);
+    return code;
+}
+
+int cmpi_fail_message(const struct mpip_descriptor *receive, int code, const char *format, ...) {
+    if (!cmpi_handle_error(code))
+        REPORT(CMPI_NOTE_ERROR, receive, code);
+    return code;
+}
+
+void cmpi_warn(const struct mpip_descriptor *operation, const char *format, ...) {
+    REPORT(CMPI_NOTE_WARNING, operation, MPI_SUCCESS);
+}
+
+void cmpi_die(const char *format, ...) {
+    REPORT(CMPI_NOTE_ERROR, NULL, MPI_SUCCESS);
+    __builtin_trap();
+}
+
+void cmpi_die_out_of_stage(void) {
+    cmpi_die(cmpi.stage == NOT_STARTED ? "it was called before MPI_Init"
+                                       : "it was called after MPI_Finalize");
+}

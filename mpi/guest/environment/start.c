@@ -1,0 +1,84 @@
+// Starting and ending. Neither sends a message or allocates.
+#include "../messages/request.h"
+#include "attribute.h"
+
+#include <stdio.h>
+
+struct process cmpi;
+
+static void notify(int note, const void *body, size_t size) {
+    cmpi_begin_note(&cmpi_blocking[0].descriptor, note, body, size);
+    mpip_run(&cmpi_blocking[0].descriptor);
+}
+
+static int start(void) {
+    if (cmpi.stage == RUNNING)
+        cmpi_die("MPI has been initialized already");
+    if (cmpi.stage == FINALIZED)
+        cmpi_die_out_of_stage();
+    cmpi.stage = RUNNING;
+    cmpi.core = mpip_read(MPIP_REG_CORE);
+    cmpi.cores = mpip_read(MPIP_REG_CORES);
+    cmpi_start_communicators();
+    notify(CMPI_NOTE_INIT, &cmpi.choices, sizeof cmpi.choices);
+    return MPI_SUCCESS;
+}
+
+int MPI_Init(int *argc, char ***argv) {
+    ENTER_AT_ANY_STAGE();
+    (void)argc, (void)argv;
+    return start();
+}
+
+// A core has one thread, so every level holds.
+static int thread_level;
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+    ENTER_AT_ANY_STAGE();
+    (void)argc, (void)argv;
+    thread_level = required;
+    if (provided)
+        *provided = required;
+    return start();
+}
+
+int MPI_Query_thread(int *provided) {
+    ENTER();
+    *provided = thread_level;
+    return MPI_SUCCESS;
+}
+
+int MPI_Is_thread_main(int *flag) {
+    ENTER();
+    *flag = 1;
+    return MPI_SUCCESS;
+}
+
+int MPI_Finalize(void) {
+    ENTER();
+    TRY(cmpi_delete_attributes(MPI_COMM_SELF));
+    TRY(cmpi_delete_attributes(MPI_COMM_WORLD));
+    cmpi_finalize_requests();
+    cmpi.stage = FINALIZED;
+    notify(CMPI_NOTE_FINALIZE, NULL, 0);
+    return MPI_SUCCESS;
+}
+
+int MPI_Abort(MPI_Comm comm, int code) {
+    ENTER_AT_ANY_STAGE();
+    (void)comm;
+    fflush(NULL);
+    mpip_set(&cmpi_blocking[0].descriptor.rank, code);
+    notify(CMPI_NOTE_ABORT, NULL, 0);
+    __builtin_trap();
+}
+
+int MPI_Initialized(int *flag) {
+    *flag = cmpi.stage != NOT_STARTED;
+    return MPI_SUCCESS;
+}
+
+int MPI_Finalized(int *flag) {
+    *flag = cmpi.stage == FINALIZED;
+    return MPI_SUCCESS;
+}

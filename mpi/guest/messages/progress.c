@@ -1,0 +1,30 @@
+#include "transfer.h"
+
+static void ring_wait(int flags) {
+    static struct mpip_descriptor wait;
+    cmpi_begin(&wait, MPIP_COMMAND_WAIT, flags, cmpi.call);
+    mpip_run(&wait);
+}
+
+void cmpi_idle(void) {
+    if (!cmpi.collectives || !cmpi_advance_collectives())
+        ring_wait(0);
+}
+
+void cmpi_poll(void) {
+    ring_wait(MPIP_FLAG_IMMEDIATE);
+    if (cmpi.collectives)
+        cmpi_advance_collectives();
+}
+
+void cmpi_await(struct mpip_descriptor *descriptor) {
+    descriptor->flags |= MPIP_FLAG_AWAITED;
+    while (!mpip_is_complete(descriptor))
+        cmpi_idle();
+}
+
+void cmpi_post_and_await(struct mpip_descriptor *chain) {
+    mpip_post(chain);
+    for (; chain; chain = mpip_get_address(chain->next))
+        cmpi_await(chain);
+}

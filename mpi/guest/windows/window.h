@@ -1,0 +1,43 @@
+// Windows. MPIP serves accesses and locks at the target, so no rank keeps a record of
+// the others' windows.
+#pragma once
+
+#include "../messages/request.h"
+
+// A window's locks in MPIP.
+enum { EPOCH_LOCK, ACCUMULATE_LOCK };
+
+struct held_lock {
+    int rank;
+    bool taken; // false under MPI_MODE_NOCHECK
+};
+
+struct window {
+    struct scope scope;
+    struct comm *comm; // its own; the context names the window to MPIP
+    void *base;
+    MPI_Aint size;
+    int unit, flavor;
+
+    bool fenced;
+    bool all_locked, all_unchecked;
+    struct held_lock *locks; // by rising rank
+    int lock_count;
+    const struct group *targets; // from MPI_Win_start
+    const struct group *origins; // from MPI_Win_post
+    int origins_done;
+};
+
+// Finds a window, and makes it the scope of the current call.
+int cmpi_find_window(struct window **window, MPI_Win handle);
+void *cmpi_window_attribute(struct window *window, int key);
+
+// Returns a descriptor that has the window, a rank's core and a tag filled in.
+struct mpip_descriptor *cmpi_window_command(const struct window *window, int command, int flags,
+                                            int rank, int tag);
+// Waits until every access by this core has taken effect.
+void cmpi_flush(void);
+int cmpi_window_barrier(struct window *window);
+
+// Checks that an epoch allows accesses to a rank, and takes its lock if that was put off.
+int cmpi_enter_target(struct window *window, int rank);

@@ -1,0 +1,122 @@
+package mpi
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coremesh/coremesh/devices/mpip"
+	"github.com/coremesh/coremesh/machine"
+)
+
+// Monitor is the host's half of the library on one machine. It implements mpip.Monitor.
+type Monitor struct {
+	machine *machine.Machine
+	choices choices
+	ranks   []rank
+	ledgers ledgers
+
+	finished int
+	failed   bool // a rank has exited with an error, which explains any leftovers
+	warned   map[warning]bool
+}
+
+type rank struct {
+	running bool // between MPI_Init and MPI_Finalize
+	// worldCalls counts its collective calls on MPI_COMM_WORLD.
+	worldCalls uint32
+}
+
+// warning is given once, however many ranks earn it.
+type warning struct {
+	caller uint64
+	text   string
+}
+
+// NewMonitor returns the monitor for a machine.
+func NewMonitor(m *machine.Machine, algorithms Algorithms) (*Monitor, error) {
+	encoded, _, err := algorithms.encode()
+	return &Monitor{
+		machine: m, choices: encoded, ranks: make([]rank, m.Cores()),
+		ledgers: ledgers{open: map[communicator]*ledger{}}, warned: map[warning]bool{},
+	}, err
+}
+
+// Note implements mpip.Monitor.
+func (m *Monitor) Note(c *machine.Core, d *mpip.Descriptor) {
+	switch note(d.Tag.Get()) {
+	case noteCollective:
+		if a := body[agreement](c, d); a != nil {
+			m.enterCollective(c, d.Site(), a)
+		}
+	case noteInit:
+		m.ranks[c.ID()].running = true
+		if reply := body[choices](c, d); reply != nil {
+			*reply = m.choices
+		}
+	case noteFinalize:
+		m.ranks[c.ID()].running = false
+		c.Finalize()
+	case noteAbort:
+		c.Abort(int(d.Rank.Int()), d.Caller.Get(), fmt.Sprintf("called MPI_Abort with code %d", d.Rank.Int()))
+	case noteError:
+		c.FaultBecause(d.Caller.Get(), "failed in "+d.Site().Name(c), text(c, d)+m.sender(d))
+	case noteWarning:
+		if words := text(c, d); m.isNew(warning{d.Caller.Get(), words}) {
+			m.machine.Warn("%s: %s%s", describeCall(c, d.Site()), words, m.sender(d))
+		}
+	default:
+		c.Fault(d.Caller.Get(), fmt.Sprintf("gave MPIP the unknown note %d", d.Tag.Get()))
+	}
+}
+
+// body returns the record that a note points to, or faults the core and returns nil.
+func body[Record any](c *machine.Core, d *mpip.Descriptor) *Record {
+	memory, _ := c.Writable(d.Address.Get(), uint64(d.Size.Get()))
+	record := mpip.Overlay[Record](memory)
+	if record == nil {
+		c.Fault(d.Caller.Get(), "gave MPIP a note whose body is too short or not in RAM")
+	}
+	return record
+}
+
+func text(c *machine.Core, d *mpip.Descriptor) string {
+	const longest = 1024
+	memory, _ := c.Readable(d.Address.Get(), uint64(min(d.Size.Get(), longest)))
+	return strings.Map(func(letter rune) rune {
+		if letter < ' ' || letter > '~' {
+			return '?'
+		}
+		return letter
+	}, string(memory))
+}
+
+// sender names where the message came from that a note complains of, if there is one.
+func (m *Monitor) sender(d *mpip.Descriptor) string {
+	if id := d.Core.Get(); int64(id) < int64(len(m.ranks)) {
+		return " from " + describeCall(m.machine.Core(int(id)), mpip.Site{Call: d.PeerCall.Get(), Caller: d.PeerCaller.Get()})
+	}
+	return ""
+}
+
+// describeCall gives "rank 2's MPI_Send in main at ring.c:12".
+func describeCall(c *machine.Core, site mpip.Site) string {
+	return fmt.Sprintf("rank %d's %s in %s", c.ID(), site.Name(c), c.Place(site.Caller))
+}
+
+func (m *Monitor) isNew(w warning) bool {
+	const remembered = 1024 // far more than the machine shows
+	if m.warned[w] || len(m.warned) == remembered {
+		return false
+	}
+	m.warned[w] = true
+	return true
+}
+
+// Finished implements mpip.Monitor.
+func (m *Monitor) Finished(c *machine.Core, exitCode int) {
+	m.finished++
+	m.failed = m.failed || exitCode != 0
+	if exitCode == 0 && m.ranks[c.ID()].running && m.isNew(warning{text: "MPI_Finalize"}) {
+		m.machine.Warn("rank %d exited without calling MPI_Finalize", c.ID())
+	}
+}

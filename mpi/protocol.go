@@ -1,0 +1,76 @@
+package mpi
+
+import "github.com/coremesh/coremesh/devices/mpip"
+
+//go:generate go run ../tools/cheader cmpi guest/protocol.h protocol.go
+
+// note is what the library tells the Monitor, in the tag of MPIP's note command.
+type note uint32
+
+const (
+	noteInit       note = iota // the body is a struct of choices to fill in
+	noteFinalize               // no body
+	noteAbort                  // the rank field is the exit code
+	noteError                  // the body is text; a core other than none sent the message at fault
+	noteWarning                // likewise
+	noteCollective             // the body is an agreement
+)
+
+// A communicator has an even context for its messages and the next for its collectives.
+const (
+	worldContext = 2
+	selfContext  = 4
+	newContext   = 6
+)
+
+// agreement is what all members must pass alike to one collective call.
+type agreement struct {
+	Context   mpip.Word
+	Leader    mpip.Word // the first member's core, since disjoint groups may share a context
+	Members   mpip.Word
+	Sequence  mpip.Word // counts the communicator's collective calls
+	Root      mpip.Word
+	Size      mpip.Word // nominal bytes, which are the same on every ISA
+	Signature mpip.Word // 0 agrees with any
+	Count     mpip.Word // with the type's name, puts the size in the user's terms
+	TypeName  mpip.Long // the address of a string, or 0 if the call has no data to compare
+	Operation mpip.Long // the address of its name, or 0
+}
+
+// collective names a family of calls that share their algorithms.
+type collective uint8
+
+const (
+	collectiveBarrier collective = iota
+	collectiveBcast
+	collectiveGather
+	collectiveScatter
+	collectiveAllgather
+	collectiveAlltoall
+	collectiveReduce
+	collectiveAllreduce
+	collectiveReduceScatter
+	collectiveCount
+)
+
+type algorithm uint8
+
+const (
+	algorithmAuto algorithm = iota
+	algorithmLinear
+	algorithmBinomial
+	algorithmRing
+	algorithmBruck
+	algorithmPairwise
+	algorithmDissemination
+	algorithmHardware
+	algorithmScatterAllgather
+	algorithmRecursiveDoubling
+	algorithmRecursiveHalving
+	algorithmRabenseifner
+)
+
+// choices holds the user's algorithm for each family.
+type choices struct {
+	Algorithms [collectiveCount]algorithm
+}
