@@ -4,6 +4,7 @@
 package blockcache
 
 import (
+	"io"
 	"sync"
 	"sync/atomic"
 
@@ -36,6 +37,8 @@ type Config struct {
 	Native bool
 	// HotAfter is how often a block runs before that; 0 means the default.
 	HotAfter uint32
+	// Listing, if set, gets the IR and machine code of all that is compiled.
+	Listing io.Writer
 }
 
 // Cache holds the translations for one Config. It is safe for concurrent use.

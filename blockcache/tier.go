@@ -41,6 +41,7 @@ func newNativeTier(c *Cache) *nativeTier {
 	if err != nil {
 		return nil
 	}
+	code.Listing = c.config.Listing
 	return &nativeTier{Code: code, cache: c, hotAfter: cmp.Or(c.config.HotAfter, defaultHotAfter)}
 }
 

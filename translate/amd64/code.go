@@ -7,6 +7,7 @@ package amd64
 
 import (
 	"encoding/binary"
+	"io"
 	"math"
 	"sync/atomic"
 	"unsafe"
@@ -29,6 +30,9 @@ const (
 // Code is the machine code for one guest program. Run is safe for concurrent use,
 // also while one thread is in Compile.
 type Code struct {
+	// Listing, if set, gets each region's IR and code.
+	Listing io.Writer
+
 	target ir.Target
 	word   ir.Type
 	span   cpu.Range // the guest code that the table covers
@@ -77,6 +81,9 @@ func (c *Code) Compile(r *region.Region, speculate bool) []*Entry {
 	end, ok := c.asm.Link(c.area.writable, c.used)
 	if !ok {
 		return nil
+	}
+	if c.Listing != nil {
+		c.list(c.Listing, unit.notes, c.used, end)
 	}
 	c.used = end
 	exits := unit.exits

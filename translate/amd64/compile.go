@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/coremesh/coremesh/translate/amd64/asm"
@@ -57,6 +58,7 @@ type compiler struct {
 	entries []*Entry
 	sites   []mark // transfers to other regions
 	gates   []mark // where other regions may come in
+	notes   []note
 }
 
 func newCompiler(code *Code, r *region.Region, speculate bool) *compiler {
@@ -114,6 +116,7 @@ func (c *compiler) begin(n *region.Node) {
 	h := &c.heads[n.Index]
 	c.Use(asm.Section(ir.Bit(n.Cold)))
 	c.Bind(h.label)
+	c.note(n.PC(), n)
 	c.node, c.index, c.busy, c.situation = n, 0, 0, h.situation
 	if n.Heads() {
 		if c.facts = c.facts.Without(n.Loop.Written); n.Loop.Calls || n.Loop.Tangled {
@@ -144,6 +147,7 @@ func (c *compiler) body() bool {
 		if c.busy = 0; c.index > 0 && in.Unit != insts[c.index-1].Unit {
 			c.dropTemps()
 		}
+		c.note(c.unit().PC, in)
 		if c.op(in) {
 			c.facts.Apply(in)
 			continue
@@ -233,4 +237,10 @@ func (c *compiler) placeOf(slot ir.Value) asm.Operand {
 		return asm.R(host)
 	}
 	return home(slot.Reg)
+}
+
+func (c *compiler) note(pc uint64, text fmt.Stringer) {
+	if c.Listing != nil {
+		c.notes = append(c.notes, note{mark{pc, c.Here()}, text})
+	}
 }

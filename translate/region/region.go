@@ -4,6 +4,8 @@
 package region
 
 import (
+	"fmt"
+
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
 )
@@ -56,6 +58,20 @@ type Node struct {
 
 	from    []*Node
 	nextUse Distances
+}
+
+// String describes the node's place in its region.
+func (n *Node) String() string {
+	text := fmt.Sprintf("node %d", n.Index)
+	if n.Loop != nil {
+		text += fmt.Sprintf(" in loop %d", n.Loop.Header.Index)
+	}
+	for way, to := range n.To {
+		if to != nil {
+			text += fmt.Sprintf(", %.0f%% to %d", 100*n.Chance[way], to.Index)
+		}
+	}
+	return text
 }
 
 // Heads reports whether the node is the header of its Loop.
