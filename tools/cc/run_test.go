@@ -91,7 +91,10 @@ func TestSaysInOneLineWhatIsNotAvailable(t *testing.T) {
 	}
 
 	t.Chdir(t.TempDir())
-	writeFiles(t, ".", map[string]string{"plain.c": "int main(void) {}", "threads.c": "#include <pthread.h>"})
+	writeFiles(t, ".", map[string]string{
+		"plain.c":   "#include <omp.h>\n#include <pthread.h>\nint main(void) {}",
+		"threads.c": "#include <pthread.h>\nint main(void) { pthread_t thread; return pthread_create(&thread, 0, 0, 0); }",
+	})
 	if _, stderr, err := compile(t, "-pthread plain.c -lpthread"); err != nil || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, "threads are not available") {
 		t.Errorf("a program without threads: %v, %q", err, stderr)
 	}
