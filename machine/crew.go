@@ -37,6 +37,8 @@ type crew struct {
 	helpers   []*helper
 	done      sync.WaitGroup
 	soloUntil time.Time
+	// longStretch is the shortest that is worth a round.
+	longStretch uint64
 
 	// The round's terms, which are constant while the gate is open or anyone is inside.
 	cores         []*Core
@@ -58,7 +60,7 @@ type helper struct {
 }
 
 func (m *Machine) newCrew(threads int) *crew {
-	c := &crew{leader: m.runner, watch: &m.watch}
+	c := &crew{leader: m.runner, watch: &m.watch, longStretch: longStretch(len(m.cores))}
 	for range threads - 1 {
 		h := &helper{bell: make(chan struct{}, 1)}
 		c.helpers = append(c.helpers, h)

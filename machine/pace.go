@@ -4,8 +4,11 @@ package machine
 const (
 	// probeSlice is long enough to reach the next of a burst of interactions.
 	probeSlice = 600
-	// shortStretch is the longest that is not worth another thread's while.
+	// A stretch is left open for all threads if it is longer than shortStretch or,
+	// where the cores together have work for several rounds, than tinyStretch.
 	shortStretch = 20_000
+	tinyStretch  = 4 * probeSlice
+	amplyShared  = 2 * sharedWork
 	// firstStretch stands for start-up, whose page faults outweigh its instructions.
 	firstStretch = 100_000
 )
@@ -42,10 +45,14 @@ func (m *Machine) firstSlice(c *Core) uint64 {
 	switch {
 	case m.crew == nil:
 		return m.watch.slice()
-	case c.usualStretch < shortStretch:
+	case c.usualStretch < m.crew.longStretch:
 		return shortStretch
 	}
 	return probeSlice
+}
+
+func longStretch(cores int) uint64 {
+	return min(max(amplyShared/uint64(cores), tinyStretch), shortStretch)
 }
 
 // nextSlice doubles, so that later interactions soon commit and more cores open.

@@ -22,10 +22,8 @@ static void send(int to, uint32_t value) {
 }
 
 static uint32_t work(uint32_t state, uint32_t steps) {
-    coremesh_region_begin("work");
     while (steps--)
         state = state * 1664525 + 1013904223;
-    coremesh_region_end("work");
     return state;
 }
 
