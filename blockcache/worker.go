@@ -62,11 +62,11 @@ func runClosures(c *Cache, b *block, s *cpu.State, deadline uint64) {
 func (w *Worker) runTiered(c *Cache, b *block, s *cpu.State, deadline uint64) {
 	declined := s.Replaying()
 	for b != nil {
-		if entry := b.entry.Load(); entry != nil && !declined && entry.Admits(s) {
-			b, declined = w.runNative(c, entry, s, deadline)
-			continue
-		}
-		if b.trusted && !declined {
+		if b.trusted && !declined && amd64.Usable(s, deadline) {
+			if entry := b.entry.Load(); entry != nil && entry.Admits(s) {
+				b, declined = w.runNative(c, entry, s, deadline)
+				continue
+			}
 			c.tier.want(b, false)
 		}
 		declined = false

@@ -23,6 +23,8 @@ type situation struct {
 	facts region.Facts
 	// owed is the work up to the start of the node that the counter does not show yet.
 	owed int64
+	// untested is the most cycles from the last test of the counter to there.
+	untested uint32
 }
 
 // head is what the edges into a node must establish. The first edge fixes the
@@ -53,6 +55,7 @@ type compiler struct {
 	node  *region.Node
 	index int     // of the current op in the node
 	busy  hostSet // registers that the current op reads
+	flags flagged
 
 	exits   []Exit
 	entries []*Entry
@@ -123,12 +126,19 @@ func (c *compiler) begin(n *region.Node) {
 			c.facts = nil
 		}
 	}
-	if !n.Inlined {
+	if !n.Inlined && !n.Copy {
 		c.addEntry(n.PC(), h.label, false)
 	}
-	if !n.Heads() {
-		return
+	if n.Heads() || n.Hidden > 0 && c.untested+n.Hidden > region.Margin {
+		c.testCounter(edge{})
+		c.JumpIf(asm.Negative, c.exit(Arrived, n.Units[0], false))
 	}
+	if n.Heads() {
+		c.beginLoop(n, h)
+	}
+}
+
+func (c *compiler) beginLoop(n *region.Node, h *head) {
 	for _, check := range c.facts.Unproven(c.bounds.Hoisted(n.Loop)) {
 		c.require(c.placeOf(check.Slot), check, c.exit(Misspeculated, n.Units[0], false))
 	}
@@ -175,6 +185,9 @@ func (c *compiler) op(in *ir.Inst) bool {
 		return c.store(in)
 	case ir.Trap:
 		return c.trap(in)
+	case ir.CountIf:
+		c.countIf(in)
+		return true
 	case ir.StoreIf, ir.SetRounding, ir.GetInstructions, ir.GetCycles:
 		return false
 	}

@@ -13,11 +13,13 @@ type edge struct {
 	ir.Edge
 	to     *region.Node
 	closes bool
+	// longest is the most cycles from the start of the node to the end of the edge.
+	longest uint32
 }
 
 func (c *compiler) edge(way ir.Way) edge {
 	n := c.node
-	return edge{n.Edges[way], n.To[way], n.Closes(n.To[way])}
+	return edge{n.Edges[way], n.To[way], n.Closes(n.To[way]), max(n.Edges[way].Cycles, n.Hidden)}
 }
 
 func (e edge) work() int64 { return work(e.Instructions, e.Cycles) }
@@ -33,25 +35,39 @@ func (c *compiler) settle(e edge, stillOwed int64) {
 	c.owed = stillOwed - e.work()
 }
 
-// settleAndTest settles all, and sets the sign flag if the slice is over.
-func (c *compiler) settleAndTest(e edge) {
+// testCounter settles all, and sets the sign flag if the slice is over.
+func (c *compiler) testCounter(e edge) {
 	if c.owed+e.work() == 0 {
 		c.Test(8, counter)
 	}
 	c.settle(e, 0)
+	c.untested = 0
+}
+
+// untestedAfter returns the most cycles from the last test to the end of an edge.
+func (c *compiler) untestedAfter(e edge) uint32 { return c.untested + e.longest }
+
+// tests reports whether an edge within the region must test the counter.
+func (c *compiler) tests(e edge) bool {
+	return e.closes || e.Checkpoint && c.untestedAfter(e) > region.Margin
 }
 
 // reach returns the head of an edge's node, with this edge's part in it recorded.
 func (c *compiler) reach(e edge) *head {
 	h := &c.heads[e.to.Index]
-	switch {
-	case !h.reached:
-		h.reached, h.regs, h.facts = true, c.registersFor(e.to), c.facts.Without(ir.RegSet{})
-		if !e.to.Checked {
-			h.owed = c.owed + e.work()
-		}
-	case !e.closes:
+	if e.closes {
+		return h
+	}
+	if !c.tests(e) {
+		h.untested = max(h.untested, c.untestedAfter(e))
+	}
+	if h.reached {
 		h.facts.Join(c.facts)
+		return h
+	}
+	h.reached, h.regs, h.facts = true, c.registersFor(e.to), c.facts.Without(ir.RegSet{})
+	if !c.tests(e) {
+		h.owed = c.owed + e.work()
 	}
 	return h
 }
@@ -64,34 +80,28 @@ func (c *compiler) follow(e edge) {
 	}
 	h := c.reach(e)
 	c.shuffle(&h.regs)
-	label := h.label
 	if e.closes {
-		label = h.loop
 		for _, fact := range c.facts.Unproven(h.facts) {
 			c.require(c.placeOf(fact.Slot), fact, c.exit(Misspeculated, e.Point, e.Checkpoint))
 		}
-	}
-	if !e.Checkpoint {
-		c.settle(e, h.owed)
-		c.Jump(label)
+		c.testCounter(e)
+		c.JumpIf(asm.Negative.Not(), h.loop)
+		c.Jump(c.exit(Arrived, e.Point, e.Checkpoint))
 		return
 	}
-	c.settleAndTest(e)
-	spent := c.exit(Arrived, e.Point, true)
-	if e.closes {
-		c.JumpIf(asm.Negative.Not(), label)
-		c.Jump(spent)
-	} else {
-		c.JumpIf(asm.Negative, spent)
-		c.Jump(label)
+	if c.tests(e) {
+		c.testCounter(e)
+		c.JumpIf(asm.Negative, c.exit(Arrived, e.Point, true))
 	}
+	c.settle(e, h.owed)
+	c.Jump(h.label)
 }
 
 // leave goes to another region. The counter is tested even if the edge is no
 // checkpoint: that bounds the host stack and the instruction count.
 func (c *compiler) leave(e edge, call bool) {
 	c.shuffle(&c.convention)
-	c.settleAndTest(e)
+	c.testCounter(e)
 	unlinked := c.exit(Arrived, e.Point, e.Checkpoint)
 	c.JumpIf(asm.Negative, unlinked)
 	c.sites = append(c.sites, mark{e.PC, c.Patchable(call, unlinked)})

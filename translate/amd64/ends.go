@@ -32,38 +32,8 @@ func (c *compiler) end() {
 	}
 }
 
-var condCodes = [...]asm.Cond{
-	ir.Equal: asm.Equal, ir.NotEqual: asm.NotEqual,
-	ir.Less: asm.Less, ir.GreaterEqual: asm.GreaterEqual, ir.Greater: asm.Greater, ir.LessEqual: asm.LessEqual,
-	ir.Below: asm.Below, ir.AboveEqual: asm.AboveEqual, ir.Above: asm.Above, ir.BelowEqual: asm.BelowEqual,
-}
-
-// comparison is a condition whose operands are at hand.
-type comparison struct {
-	size asm.Size
-	a, b asm.Operand
-	cond asm.Cond
-}
-
-func (c *compiler) comparison(cond ir.Cond, a, b ir.Value) comparison {
-	if c.facts.Resolve(a).IsConst() {
-		cond, a, b = cond.Swapped(), b, a
-	}
-	x, y := c.located(a), c.operand(b)
-	if !x.IsReg() && !y.IsReg() && !y.IsImm() {
-		x = asm.R(c.register(a))
-	}
-	return comparison{a.Type.Size(), x, y, condCodes[cond]}
-}
-
-// compare sets the flags for x.cond.
-func (c *compiler) compare(x comparison) {
-	if x.a.IsReg() && x.b == asm.Imm(0) {
-		c.Test(x.size, x.a.Reg)
-	} else {
-		c.Op(asm.Cmp, x.size, x.a, x.b)
-	}
-}
+// detourChance is the chance below which a way may as well cost a second jump.
+const detourChance = 0.15
 
 // branch emits a conditional jump for one way, and the other way's edge after it.
 func (c *compiler) branch() {
@@ -77,9 +47,11 @@ func (c *compiler) branch() {
 	side := c.edge(1 - straight)
 
 	// The jump goes right to its node if only the counter stands in the way: the
-	// straight edge makes up for what is subtracted too early.
-	if side.to != nil && !side.Checkpoint && !side.closes {
-		if h := c.reach(side); c.regs.serves(&h.regs) {
+	// straight edge makes up for what is subtracted too early, unless that is the
+	// greater cost.
+	if side.to != nil && !c.tests(side) {
+		h := c.reach(side)
+		if c.regs.serves(&h.regs) && (h.owed == c.owed+side.work() || c.node.Chance[1-straight] > detourChance) {
 			c.settle(side, h.owed)
 			c.compare(x)
 			c.JumpIf(x.cond, h.label)
@@ -141,7 +113,7 @@ func (c *compiler) leaveIndirectly() {
 	c.Load(8, asm.RAX, c.placeOf(end.A))
 	c.dropTemps()
 	c.shuffle(&c.convention)
-	c.settleAndTest(c.edge(ir.Taken))
+	c.testCounter(c.edge(ir.Taken))
 	c.JumpIf(asm.Negative, c.Outside(c.routines.spent))
 	switch {
 	case end.Hint == ir.Return && !c.node.Inlined:
@@ -159,7 +131,7 @@ func (c *compiler) leaveIndirectly() {
 // afterCall is where a host call returns, with the guest's return address in RAX.
 func (c *compiler) afterCall() {
 	back := c.edge(ir.Next)
-	back.Instructions, back.Cycles = 0, 0
+	back.Instructions, back.Cycles, back.longest = 0, 0, 0
 	dispatch := c.Outside(c.routines.dispatch)
 	if back.to == nil {
 		c.Jump(dispatch)

@@ -48,18 +48,12 @@ func (c *compiler) integer(in *ir.Inst) {
 		c.shift(in, asm.Right, a, b)
 	case ir.ShiftRightSigned:
 		c.shift(in, asm.RightSigned, a, b)
+	case ir.RotateRight:
+		c.rotate(in, a, b)
 	case ir.Compare:
-		x := c.comparison(in.Cond, a, b)
-		c.Op(asm.Xor, 4, asm.R(asm.RAX), asm.R(asm.RAX))
-		c.compare(x)
-		c.Set(x.cond, asm.RAX)
-		c.deliverFrom(in, asm.RAX)
+		c.setIf(in, a, b)
 	case ir.Select:
-		yes, no := c.located(b), c.operand(third)
-		c.compare(c.comparison(ir.NotEqual, a, ir.Const(a.Type, 0)))
-		c.Load(in.Type.Size(), asm.RAX, no)
-		c.MoveIf(asm.NotEqual, in.Type.Size(), asm.RAX, yes)
-		c.deliverFrom(in, asm.RAX)
+		c.choose(in)
 	}
 }
 
@@ -173,4 +167,22 @@ func (c *compiler) shift(in *ir.Inst, op asm.Shift, a, b ir.Value) {
 		return
 	}
 	c.twoAddress(in, x, asm.Imm(0), asm.R(dst), func(dst asm.Reg, _ asm.Operand) { c.ShiftBy(op, size, dst, count) })
+}
+
+func (c *compiler) rotate(in *ir.Inst, a, b ir.Value) {
+	size := in.Type.Size()
+	if b.IsConst() {
+		x := c.located(a)
+		dst := c.result(in)
+		c.RotateX(size, dst, x, uint8(b.Const&(in.Type.Bits()-1)))
+		c.deliver(in, dst)
+		return
+	}
+	count, x, left := c.register(b), c.located(a), c.scratch()
+	c.Load(4, asm.RAX, asm.R(count))
+	c.Apply(asm.Neg, 4, asm.R(asm.RAX))
+	c.ShiftX(asm.Left, size, left, x, asm.RAX)
+	c.ShiftX(asm.Right, size, asm.RAX, x, count)
+	c.Op(asm.Or, size, asm.R(asm.RAX), asm.R(left))
+	c.deliverFrom(in, asm.RAX)
 }

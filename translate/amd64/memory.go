@@ -53,17 +53,25 @@ func (c *compiler) jumpIfBeyond(t ir.Type, place asm.Operand, cond asm.Cond, bou
 	c.JumpIf(cond, fail)
 }
 
-// address checks an access, and returns its host operand, which may use RAX. It
-// returns false if the access cannot hit RAM.
+// displacement returns how far from the State an access lies, not counting its base
+// unless that is a constant.
+func (c *compiler) displacement(in *ir.Inst) int64 {
+	return int64(c.facts.Resolve(in.Args[0]).Const) + in.Offset + cpu.HeaderSize - int64(c.target.Layout.Readable.Start)
+}
+
+func (c *compiler) near(in *ir.Inst) bool { return fits32(c.displacement(in)) }
+
+// address checks an access, and returns its host operand, which uses RAX unless the
+// access is near. It returns false if the access cannot hit RAM.
 func (c *compiler) address(in *ir.Inst) (asm.Operand, bool) {
 	base, safe := in.Args[0], c.bounds.Safe(in)
 	known := c.facts.Of(base)
 	if safe.And(known).Empty() {
 		return asm.Operand{}, false
 	}
-	displacement := in.Offset + cpu.HeaderSize - int64(c.target.Layout.Readable.Start)
+	displacement := c.displacement(in)
 	if known.Low == known.High {
-		if displacement += int64(known.Low); fits32(displacement) {
+		if c.near(in) {
 			return asm.Mem(state, int32(displacement)), true
 		}
 		c.Const(asm.RAX, uint64(displacement))
@@ -108,10 +116,12 @@ func (c *compiler) load(in *ir.Inst) bool {
 }
 
 func (c *compiler) store(in *ir.Inst) bool {
-	value := c.facts.Resolve(in.Args[1])
-	source, fits := immediate(value.Type, value.Const)
-	if value.InReg || !fits || c.swaps(in) {
-		source = asm.R(c.register(in.Args[1]))
+	value := in.Args[1]
+	var source asm.Operand
+	if value.Type.IsFloat() || c.swaps(in) || !c.near(in) {
+		source = asm.R(c.register(value))
+	} else {
+		source = c.operand(value)
 	}
 	if value.Type.IsFloat() && c.swaps(in) {
 		bits := c.scratch()
@@ -125,6 +135,9 @@ func (c *compiler) store(in *ir.Inst) bool {
 		c.StoreSwapped(in.Size, dst, source.Reg)
 	case value.Type.IsFloat():
 		c.Vex(asm.StoreFloat.Scalar(in.Size), source.Reg, asm.Unused, dst)
+	case !source.IsReg() && !source.IsImm():
+		c.Load(8, asm.RAX, source)
+		c.Store(in.Size, dst, asm.R(asm.RAX))
 	default:
 		c.Store(in.Size, dst, source)
 	}

@@ -48,10 +48,13 @@ type Entry struct {
 	offset int32
 }
 
-// Admits reports whether the code's assumptions hold for a core.
-func (e *Entry) Admits(s *cpu.State) bool {
-	return softfloat.Rounding(s.Rounding) <= softfloat.Up && e.facts.HoldIn(s)
+// Usable reports whether any generated code can run for a core now.
+func Usable(s *cpu.State, deadline uint64) bool {
+	return s.Cycles+region.Margin < deadline && softfloat.Rounding(s.Rounding) <= softfloat.Up
 }
+
+// Admits reports whether the entry's assumptions hold for a core.
+func (e *Entry) Admits(s *cpu.State) bool { return e.facts.HoldIn(s) }
 
 // Cause says why generated code exited.
 type Cause uint8
@@ -116,14 +119,14 @@ func NewStack() (*Stack, error) {
 // Close frees the stack.
 func (s *Stack) Close() { unmap(s.memory) }
 
-// Run executes from an entry that Admits the core, and leaves the State exact. It
+// Run executes from an entry that is Usable and Admits the core, and leaves the State exact. It
 // passes no checkpoint at or after the deadline. Spent tells whether the slice is over.
 func (c *Code) Run(stack *Stack, e *Entry, s *cpu.State, deadline uint64) (exit *Exit, spent bool) {
 	f := stack.frame
 	for _, b := range e.bindings {
 		f.regs[b.host%asm.RegCount] = s.Reg[b.slot]
 	}
-	budget := int64(min(deadline-min(deadline, s.Cycles), maxSlice))<<instructionBits - 1
+	budget := int64(min(deadline-region.Margin-s.Cycles, maxSlice))<<instructionBits - 1
 	f.regs[counter] = uint64(budget + e.owed)
 	f.target = uint64(uintptr(unsafe.Pointer(&c.area.executable[e.offset])))
 	f.mxcsr = maskedExceptions | roundingControl[s.Rounding%4]

@@ -3,6 +3,8 @@
 package closure
 
 import (
+	"math/bits"
+
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
 )
@@ -22,6 +24,7 @@ const (
 	shiftLeft32
 	shiftRight32
 	shiftRightSigned32
+	rotateRight32
 	zeroExtend8
 	zeroExtend16
 	signExtend8To32
@@ -113,6 +116,11 @@ func single(x step, next Chain) Chain {
 	case shiftRightSigned32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(int32(s.Reg[x.a]) >> ((s.Reg[x.b] + x.k) & 31)))
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
 			return next(s)
 		}
 	case zeroExtend8:
@@ -306,6 +314,8 @@ func pair(x, y step, next Chain) Chain {
 		return shiftLeft32Then(x, y, next)
 	case shiftRight32:
 		return shiftRight32Then(x, y, next)
+	case rotateRight32:
+		return rotateRight32Then(x, y, next)
 	case load8:
 		return load8Then(x, y, next)
 	case load32:
@@ -378,6 +388,12 @@ func addConst32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:
@@ -521,6 +537,12 @@ func add32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
@@ -660,6 +682,12 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:
@@ -803,6 +831,12 @@ func sub32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
@@ -942,6 +976,12 @@ func mul32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:
@@ -1085,6 +1125,12 @@ func andThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
@@ -1224,6 +1270,12 @@ func orThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:
@@ -1367,6 +1419,12 @@ func xorThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
@@ -1506,6 +1564,12 @@ func shiftLeft32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:
@@ -1649,6 +1713,12 @@ func shiftRight32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
@@ -1719,6 +1789,153 @@ func shiftRight32Then(x, y step, next Chain) Chain {
 	case branchLess32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func rotateRight32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
+	case mul32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] * (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case shiftRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint8)(s.RAM(at + y.start)) = uint8((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
@@ -1828,6 +2045,16 @@ func load8Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:
@@ -2047,6 +2274,16 @@ func load32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2264,6 +2501,16 @@ func store8Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint8)(s.RAM(at + x.start)) = uint8((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2479,6 +2726,16 @@ func store32Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case load8:

@@ -104,6 +104,8 @@ func shape32(in *ir.Inst) shape {
 		return shiftRight32
 	case ir.ShiftRightSigned:
 		return shiftRightSigned32
+	case ir.RotateRight:
+		return rotateRight32
 	case ir.Extend:
 		if in.Signed {
 			return [...]shape{1: signExtend8To32, 2: signExtend16To32, 4: general}[in.Size]

@@ -72,6 +72,8 @@ func (in *Inst) evalWide(a, b, c uint64) uint64 {
 		return a >> (b & (t.Bits() - 1))
 	case ShiftRightSigned:
 		return uint64(signedA >> (b & (t.Bits() - 1)))
+	case RotateRight:
+		return a>>(b&(t.Bits()-1)) | a<<(-b&(t.Bits()-1))
 	case Extend:
 		return in.Extended(a)
 	case Compare:

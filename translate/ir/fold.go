@@ -34,11 +34,11 @@ func foldConstantOperand(in *Inst) (Value, bool) {
 	switch in.Op {
 	case Sub:
 		in.Op, *b = Add, Const(in.Type, -b.Const)
-	case ShiftLeft, ShiftRight, ShiftRightSigned:
+	case ShiftLeft, ShiftRight, ShiftRightSigned, RotateRight:
 		b.Const &= in.Type.Bits() - 1
 	}
 	switch in.Op {
-	case Add, Or, Xor, ShiftLeft, ShiftRight, ShiftRightSigned:
+	case Add, Or, Xor, ShiftLeft, ShiftRight, ShiftRightSigned, RotateRight:
 		return a, b.Const == 0
 	case And:
 		if b.Const == 0 {

@@ -23,6 +23,7 @@ const (
 	ShiftLeft
 	ShiftRight
 	ShiftRightSigned
+	RotateRight
 	Extend  // the low Size bytes of a; it also truncates
 	Compare // 1 if Cond holds for a and b, else 0
 	Select  // b if a is not 0, else c
@@ -58,6 +59,9 @@ const (
 	// The counters are read as of the start of the unit.
 	GetInstructions
 	GetCycles
+	// CountIf adds b instructions and c cycles, both signed, if a is not 0. Only regions
+	// have it.
+	CountIf
 
 	opCount
 )
@@ -104,6 +108,7 @@ var opTable = [opCount]struct {
 	ShiftLeft:        {"shift_left", 'i', "rr", folds},
 	ShiftRight:       {"shift_right", 'i', "rr", folds},
 	ShiftRightSigned: {"shift_right_signed", 'i', "rr", folds},
+	RotateRight:      {"rotate_right", 'i', "rr", folds},
 	Extend:           {"extend", 'i', "i", folds},
 	Compare:          {"compare", 'i', "ia", folds},
 	Select:           {"select", 'i', "irr", folds},
@@ -138,6 +143,7 @@ var opTable = [opCount]struct {
 	SetRounding:     {"set_rounding", '-', "i", stops | changes},
 	GetInstructions: {"get_instructions", 'i', "", stops},
 	GetCycles:       {"get_cycles", 'i', "", stops},
+	CountIf:         {"count_if", '-', "iii", changes},
 }
 
 func (op Op) String() string { return opTable[op].name }

@@ -62,7 +62,7 @@ func (f *Facts) Apply(in *ir.Inst) {
 		return
 	}
 	a, b, c := f.Of(in.Args[0]), f.Of(in.Args[1]), f.Of(in.Args[2])
-	result := outcome(in, a, b)
+	result := outcome(in, a, b, c)
 	if in.Op.Folds() && a.Low == a.High && b.Low == b.High && c.Low == c.High {
 		result = Exactly(in.Eval(a.Low, b.Low, c.Low))
 	}

@@ -11,6 +11,9 @@ const (
 	guessedChance = 0.25
 )
 
+// unknownChance marks a branch that has never run. No profile gives these figures.
+var unknownChance = [2]float32{0.5, 0.499}
+
 // grower builds a region's graph.
 type grower struct {
 	source Source
@@ -98,7 +101,7 @@ func (g *grower) nodes(f *body) []*Node {
 func (g *grower) chances(n *Node, ways [2]uint32) (chance [2]float32) {
 	total := ways[0] + ways[1]
 	if total == 0 {
-		return [2]float32{0.5, 0.5}
+		return unknownChance
 	}
 	for way, count := range ways {
 		if count == 0 && g.source.Profile(n.Edges[way].PC).Runs >= total {

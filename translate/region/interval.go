@@ -71,8 +71,8 @@ func product(t ir.Type, a, b Interval) Interval {
 	return Any(t)
 }
 
-// outcome returns what an op can give for operands a and b.
-func outcome(in *ir.Inst, a, b Interval) Interval {
+// outcome returns what an op can give for its operands.
+func outcome(in *ir.Inst, a, b, c Interval) Interval {
 	t := in.Type
 	count, fixed := b.Low&(t.Bits()-1), b.Low == b.High
 	positive := a.High <= t.Mask()>>1
@@ -99,6 +99,8 @@ func outcome(in *ir.Inst, a, b Interval) Interval {
 		return Interval{0, 1<<bits.Len64(a.High|b.High) - 1}
 	case op == ir.RemUnsigned && b.Low > 0:
 		return Interval{0, b.High - 1}
+	case op == ir.Select:
+		return b.Or(c)
 	case op == ir.Compare:
 		return Interval{0, 1}
 	case (op == ir.Load || op == ir.Extend) && !in.Signed:

@@ -56,13 +56,12 @@ func (r *Region) order(root *Node) {
 	visit(root)
 	slices.Reverse(r.Nodes)
 	for i, n := range r.Nodes {
-		n.Index, n.from, n.Loop, n.Checked = i, n.from[:0], nil, false
+		n.Index, n.from, n.Loop = i, n.from[:0], nil
 	}
 	for _, n := range r.Nodes {
-		for way, to := range n.To {
+		for _, to := range n.To {
 			if to != nil {
 				to.from = append(to.from, n)
-				to.Checked = to.Checked || n.Closes(to) || n.Edges[way].Checkpoint
 			}
 		}
 	}

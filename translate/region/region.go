@@ -10,6 +10,10 @@ import (
 	"github.com/coremesh/coremesh/translate/ir"
 )
 
+// Margin is how many cycles before its deadline native code hands over to closures.
+// For so long after testing its counter it can pass checkpoints without a test.
+const Margin = 48
+
 // Source supplies blocks of trusted code, and what running them has shown.
 type Source interface {
 	// Block returns the basic block at pc, or nil if there is no such code.
@@ -48,11 +52,13 @@ type Node struct {
 	// Chance is how often each way is taken.
 	Chance [2]float32
 
-	Inlined bool
+	// Inlined nodes belong to a callee. A Copy repeats another node of its loop.
+	Inlined, Copy bool
+	// Hidden is the most cycles that the node can take, if it stands for both ways of a
+	// branch, with any checkpoints on them. It is at most Margin.
+	Hidden uint32
 	// Cold nodes run rarely beside the others of their loop.
 	Cold bool
-	// Checked nodes are reached by an edge that is a checkpoint or closes a loop.
-	Checked bool
 	// Loop is the innermost loop that holds the node, or nil.
 	Loop *Loop
 
@@ -85,11 +91,19 @@ func (n *Node) Closes(to *Node) bool { return to != nil && to.Index <= n.Index }
 func Build(source Source, pc uint64, pinned []cpu.Reg) *Region {
 	root := (&grower{source: source, room: maxUnits}).function(pc)
 	r := &Region{}
-	// The first order finds the loops; the second keeps each of them together.
-	for range 2 {
+	analyse := func() {
 		r.order(root)
 		r.findLoops()
 	}
+	analyse()
+	if r.flatten() {
+		analyse()
+	}
+	if r.unroll() {
+		analyse()
+	}
+	// Only now that the loops are known can the order keep each of them together.
+	analyse()
 	r.markCold()
 	r.measureDistances(pinned)
 	return r

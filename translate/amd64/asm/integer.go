@@ -164,6 +164,11 @@ func (a *Assembler) ShiftX(op Shift, size Size, dst Reg, src Operand, count Reg)
 	a.Vex((map0F38 | prefix | 0xf7).Sized(size), dst, count, src)
 }
 
+// RotateX emits dst = src rotated right, from BMI2.
+func (a *Assembler) RotateX(size Size, dst Reg, src Operand, count uint8) {
+	a.Vex((map0F3A | prefixF2 | 0xf0).Sized(size), dst, Unused, src, count)
+}
+
 // Cond is a condition code.
 type Cond byte
 

@@ -56,6 +56,7 @@ func shapes() []shape {
 		common(assign32("shiftLeft32", "RA << (B & 31)")),
 		common(assign("shiftRight32", "RA >> (B & 31)")),
 		assign32("shiftRightSigned32", "int32(RA) >> (B & 31)"),
+		common(assign("rotateRight32", "uint64(bits.RotateLeft32(uint32(RA), -int(B)))")),
 		assign("zeroExtend8", "uint64(uint8(RA))"),
 		assign("zeroExtend16", "uint64(uint16(RA))"),
 		assign32("signExtend8To32", "int8(RA)"),
@@ -106,6 +107,8 @@ func source() ([]byte, error) {
 package closure
 
 import (
+	"math/bits"
+
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
 )

@@ -1,0 +1,102 @@
+package amd64
+
+import (
+	"github.com/coremesh/coremesh/translate/amd64/asm"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+	"github.com/coremesh/coremesh/translate/region"
+)
+
+var condCodes = [...]asm.Cond{
+	ir.Equal: asm.Equal, ir.NotEqual: asm.NotEqual,
+	ir.Less: asm.Less, ir.GreaterEqual: asm.GreaterEqual, ir.Greater: asm.Greater, ir.LessEqual: asm.LessEqual,
+	ir.Below: asm.Below, ir.AboveEqual: asm.AboveEqual, ir.Above: asm.Above, ir.BelowEqual: asm.BelowEqual,
+}
+
+// comparison is a condition whose operands are at hand.
+type comparison struct {
+	size asm.Size
+	a, b asm.Operand
+	cond asm.Cond
+}
+
+func (c *compiler) comparison(cond ir.Cond, a, b ir.Value) comparison {
+	if c.facts.Resolve(a).IsConst() {
+		cond, a, b = cond.Swapped(), b, a
+	}
+	x, y := c.located(a), c.operand(b)
+	if !x.IsReg() && !y.IsReg() && !y.IsImm() {
+		x = asm.R(c.register(a))
+	}
+	return comparison{a.Type.Size(), x, y, condCodes[cond]}
+}
+
+// compare sets the flags for x.cond.
+func (c *compiler) compare(x comparison) {
+	if x.a.IsReg() && x.b == asm.Imm(0) {
+		c.Test(x.size, x.a.Reg)
+	} else {
+		c.Op(asm.Cmp, x.size, x.a, x.b)
+	}
+}
+
+// flagged says that the ops of a node up to last find their condition in the host's
+// flags. They are all selects, whose code leaves the flags alone.
+type flagged struct {
+	node *region.Node
+	last int
+	cond asm.Cond
+}
+
+// setIf emits a Compare. If only the selects right after it read its result, that
+// stays in the flags.
+func (c *compiler) setIf(in *ir.Inst, a, b ir.Value) {
+	x, insts := c.comparison(in.Cond, a, b), c.node.Insts
+	last := c.index
+	for ; last+1 < len(insts); last++ {
+		next := &insts[last+1]
+		if next.Op != ir.Select && next.Op != ir.CountIf || !next.Args[0].Is(in.Dst) || next.Args[1].Is(in.Dst) || next.Args[2].Is(in.Dst) {
+			break
+		}
+	}
+	if in.Dst >= cpu.FirstTemp && c.node.NextUse(last+1, in.Dst) == region.Never {
+		c.compare(x)
+		c.flags = flagged{c.node, last, x.cond}
+		return
+	}
+	c.Op(asm.Xor, 4, asm.R(asm.RAX), asm.R(asm.RAX))
+	c.compare(x)
+	c.Set(x.cond, asm.RAX)
+	c.deliverFrom(in, asm.RAX)
+}
+
+// condition sets the flags by an op's first operand, and returns the code for "not 0".
+func (c *compiler) condition(in *ir.Inst) asm.Cond {
+	if c.flags.node == c.node && c.index <= c.flags.last {
+		return c.flags.cond
+	}
+	c.compare(c.comparison(ir.NotEqual, in.Args[0], ir.Const(in.Args[0].Type, 0)))
+	return asm.NotEqual
+}
+
+func (c *compiler) choose(in *ir.Inst) {
+	size := in.Type.Size()
+	cond := c.condition(in)
+	yes, no := c.located(in.Args[1]), c.located(in.Args[2])
+	dst := c.result(in)
+	if yes == asm.R(dst) {
+		cond, yes, no = cond.Not(), no, yes
+	}
+	if no != asm.R(dst) {
+		c.Load(size, dst, no)
+	}
+	c.MoveIf(cond, size, dst, yes)
+	c.deliver(in, dst)
+}
+
+func (c *compiler) countIf(in *ir.Inst) {
+	instructions, cycles := int32(in.Args[1].Const), int32(in.Args[2].Const)
+	cond := c.condition(in)
+	c.Lea(8, asm.RAX, asm.Mem(counter, -(cycles<<instructionBits+instructions)))
+	c.MoveIf(cond, 8, counter, asm.R(asm.RAX))
+}

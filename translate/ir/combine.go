@@ -1,0 +1,89 @@
+package ir
+
+import "slices"
+
+// combinePairs merges a shift with the one op that reads and overwrites its result.
+// Guests that lack them spell extensions, rotations and scaled addresses that way.
+func combinePairs(b *Block) {
+	restarts := b.restartPoints()
+	for i := 0; i < len(b.Insts); i++ {
+		shift := &b.Insts[i]
+		if !isConstantShift(shift) {
+			continue
+		}
+		sourceKept := true
+		for j := i + 1; j < len(b.Insts) && restarts[b.Insts[j].Unit+1] == restarts[shift.Unit+1]; j++ {
+			user := &b.Insts[j]
+			if user.Writes(shift.Dst) && user.Type == shift.Type && user.Args[0].Is(shift.Dst) != user.Args[1].Is(shift.Dst) {
+				if b.rotates(i, j) {
+					b.Insts = slices.Delete(b.Insts, j, j+1)
+				} else if sourceKept && absorbShift(user, shift) {
+					b.Insts = slices.Delete(b.Insts, i, i+1)
+					i--
+				}
+				break
+			}
+			if user.Op.Stops() || user.Reads(shift.Dst) || user.Writes(shift.Dst) {
+				break
+			}
+			sourceKept = sourceKept && !user.Writes(shift.Args[0].Reg)
+		}
+	}
+}
+
+func isConstantShift(in *Inst) bool {
+	return (in.Op == ShiftLeft || in.Op == ShiftRight) && in.Args[0].InReg && in.Args[1].IsConst()
+}
+
+// otherOperand returns the operand of a binary op that is not the result of def.
+func otherOperand(user, def *Inst) Value {
+	if user.Args[0].Is(def.Dst) {
+		return user.Args[1]
+	}
+	return user.Args[0]
+}
+
+// rotates turns the shift at i into a rotation, if op j only adds the missing bits.
+func (b *Block) rotates(i, j int) bool {
+	shift, user := &b.Insts[i], &b.Insts[j]
+	half := otherOperand(user, shift)
+	if user.Op != Or && user.Op != Xor && user.Op != Add || !half.InReg {
+		return false
+	}
+	k := j - 1
+	for k >= 0 && !b.Insts[k].Writes(half.Reg) {
+		k--
+	}
+	if k < 0 {
+		return false
+	}
+	opposite, source := &b.Insts[k], shift.Args[0]
+	if !isConstantShift(opposite) || opposite.Op == shift.Op || opposite.Args[0] != source ||
+		opposite.Args[1].Const+shift.Args[1].Const != shift.Type.Bits() ||
+		slices.ContainsFunc(b.Insts[min(i, k):max(i, k)], func(in Inst) bool { return in.Writes(source.Reg) }) {
+		return false
+	}
+	if shift.Op == ShiftLeft {
+		shift.Args[1] = opposite.Args[1]
+	}
+	shift.Op = RotateRight
+	return true
+}
+
+// absorbShift makes user do the work of a left shift too, if one op can.
+func absorbShift(user, shift *Inst) bool {
+	source, count := shift.Args[0], shift.Args[1].Const
+	width := user.Type.Bits() - count
+	switch {
+	case shift.Op != ShiftLeft:
+		return false
+	case user.Op == Add && count <= 3:
+		user.Op, user.Scale, user.Args = AddScaled, uint8(count), [3]Value{otherOperand(user, shift), source}
+	case (user.Op == ShiftRight || user.Op == ShiftRightSigned) && user.Args[1] == shift.Args[1] && (width == 8 || width == 16 || width == 32):
+		user.Signed, user.Size = user.Op == ShiftRightSigned, uint8(width/8)
+		user.Op, user.Args = Extend, [3]Value{source}
+	default:
+		return false
+	}
+	return true
+}
