@@ -32,7 +32,7 @@ func parseArguments(args []string) (request, error) {
 		arg := strings.Join(words, "")
 		switch {
 		case isCPlusPlus(arg):
-			return r, fmt.Errorf("C++ is not available (%s): programs must be written in C", arg)
+			return r, fmt.Errorf("%s: C++ is not available: programs must be written in C", arg)
 		case isOneOf(arg, "-fopenmp", "-fopenmp=*", "-qopenmp", "-openmp", "-lgomp", "-lomp"):
 			return r, fmt.Errorf("OpenMP is not available, since a core runs one thread: build without %s", arg)
 		case isOneOf(arg, "-shared"):
