@@ -10,7 +10,7 @@ func TestTraffic(t *testing.T) {
 		Latency  float64 `json:"latency_cycles"`
 		Accepted float64 `json:"accepted_rate"`
 	}) {
-		if err := json.Unmarshal(p.stdout.Bytes(), &result); err != nil {
+		if err := json.Unmarshal([]byte(p.stdout.String()), &result); err != nil {
 			t.Fatal(err)
 		}
 		return result
