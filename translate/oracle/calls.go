@@ -13,17 +13,24 @@ type function struct {
 	runs int
 }
 
-// outOfLine emits a function that returns through link, after the main program.
-func (g *generator) outOfLine(entry label, link register, write func()) {
+// elsewhere emits code after the main program.
+func (g *generator) elsewhere(write func()) {
 	outer, code := g.scope, g.code
-	g.code, g.exits = nil, nil
-	g.held |= setOf(link)
-	g.mutable = g.options.SelfModifying
-	g.define(entry)
+	g.code, g.mutable = nil, g.options.SelfModifying
 	write()
-	g.jumpThrough(link)
 	g.finished = append(g.finished, g.code...)
 	g.scope, g.code = outer, code
+}
+
+// outOfLine emits a function that returns through link.
+func (g *generator) outOfLine(entry label, link register, write func()) {
+	g.elsewhere(func() {
+		g.exits = nil
+		g.held |= setOf(link)
+		g.define(entry)
+		write()
+		g.jumpThrough(link)
+	})
 }
 
 // saving keeps some registers on the stack while write's code runs.
@@ -50,6 +57,14 @@ func (g *generator) callSomehow(link register, entry label) {
 	}
 	through := pick(g.dice, link, g.scratch())
 	g.address(through, entry)
+	if g.oneIn(2) { // a second target, which returns at once
+		held := g.held
+		g.held |= setOf(through)
+		other := g.newLabel()
+		g.outOfLine(other, link, func() { g.advance(g.checksum, 1) })
+		g.unlessRandom(func() { g.address(through, other) })
+		g.held = held
+	}
 	g.callThrough(link, through)
 }
 

@@ -2,7 +2,22 @@ package oracle
 
 import "math"
 
+// branchByChance emits a branch that is taken at random, often or seldom. The
+// checksum serves as the state of a linear congruential generator.
+func (g *generator) branchByChance(to label) {
+	r := g.scratch()
+	g.constant(r, 1664525)
+	g.compute(multiply, g.checksum, g.checksum, r)
+	g.advance(g.checksum, 1)
+	g.constant(r, pick[uint32](g.dice, 1<<31, 1<<31, 1<<30, 1<<26))
+	g.branch(pick(g.dice, below, notBelow), g.checksum, r, to)
+}
+
 func (g *generator) branchAtRandom(to label) {
+	if g.oneIn(4) {
+		g.branchByChance(to)
+		return
+	}
 	g.branch(condition(g.IntN(int(conditionCount))), g.source(), pick(g.dice, g.source(), g.choose(g.target.zeros|setOf(g.source()))), to)
 }
 
@@ -77,6 +92,9 @@ func (g *generator) loop() {
 	trips := g.between(1, min(pick[int32](g.dice, 4, 20, 150), int32(maxRuns/(g.runs+1))+1))
 	g.runs *= int(trips)
 	parts := []func(){g.block, g.block}
+	if g.oneIn(3) { // short enough to be unrolled
+		parts = []func(){func() { g.statement(pick(g.dice, g.pointerAccesses, g.pointerAccesses, g.choice, g.shape())) }}
+	}
 
 	var walkers []induction
 	for range g.IntN(4) {

@@ -94,7 +94,7 @@ func countRows(t *testing.T, target *oracle.Target, p *oracle.Program, counts []
 }
 
 func tameOptions(seed uint64) oracle.Options {
-	return oracle.Options{Seed: seed, Base: []uint64{0x10000, 0x80000000}[seed%2]}
+	return oracle.Options{Seed: seed, Base: []uint64{0x10000, 0x80000000, 0x10000, 0xbff00000}[seed%4]}
 }
 
 func TestEachRowMatchesQEMU(t *testing.T) {

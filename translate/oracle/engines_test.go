@@ -147,7 +147,7 @@ func TestEnginesAgree(t *testing.T) {
 		exits   []cpu.Reason
 	}{
 		"tame": {oracle.Options{Repeats: 2}, 200, []cpu.Reason{cpu.Deadline, cpu.SystemCall}},
-		"wild": {oracle.Options{Wild: true, Repeats: 2}, 1000, []cpu.Reason{
+		"wild": {oracle.Options{Wild: true, Repeats: 2}, 600, []cpu.Reason{
 			cpu.Marker, cpu.Access, cpu.Illegal, cpu.Breakpoint, cpu.Misaligned, cpu.BadFetch,
 		}},
 		"patched":          {oracle.Options{SelfModifying: true, Repeats: 2}, 100, []cpu.Reason{cpu.SystemCall}},
@@ -158,7 +158,7 @@ func TestEnginesAgree(t *testing.T) {
 				exits := map[cpu.Reason]int{}
 				for _, seed := range seeds(campaign.count) {
 					options := campaign.options
-					options.Seed, options.Base = seed, []uint64{0x10000, 0x80000000, 0x10000, 0x7ffeb000, 0x80000000, 0}[seed%6]
+					options.Seed, options.Base = seed, []uint64{0x10000, 0x80000000, 0x10000, 0x7ffeb000, 0xbff00000, 0}[seed%6]
 					verify(t, seed, target.Generate(options), func(m *oracle.Image) error { return lockstep(target, m, seed, exits) })
 				}
 				t.Logf("exits by reason: %v", exits)

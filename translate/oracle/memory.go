@@ -110,6 +110,40 @@ func (g *generator) indexedAccess() {
 	g.define(end)
 }
 
+// derivedAccess computes an address near an edge of RAM from values with known
+// bounds. A compiler that gets the result's bounds wrong drops a check that it needs.
+func (g *generator) derivedAccess() {
+	end := g.newLabel()
+	r, other := g.hold(), g.hold()
+	fresh := func(to register) {
+		held := g.held
+		switch g.IntN(6) {
+		case 0:
+			g.constant(to, pick(g.dice, g.edgeWord(), g.Uint32N(40)))
+		case 1: // an access that has worked bounds its base
+			g.move(to, g.somePointer().register)
+			g.accessAt(to, 0)
+		case 2:
+			g.load(to, g.somePointer().register, 0, 2, g.oneIn(2))
+		default:
+			g.move(to, g.boundedValue(end).register)
+		}
+		g.held = held
+	}
+	fresh(r)
+	for range 1 + g.IntN(3) {
+		fresh(other)
+		op := operation(g.IntN(int(operationCount)))
+		step := pick(g.dice, func() { g.compute(op, r, r, other) }, func() { g.compute(op, r, other, r) })
+		pick(g.dice, step, step, func() { g.unlessRandom(step) })()
+	}
+	layout, distance := g.program.layout, g.Uint64N(1<<g.IntN(17))
+	g.constant(other, uint32(pick(g.dice, 0, layout.Writable.End-distance, layout.Writable.Start+distance, layout.Readable.Start+distance)))
+	g.compute(add, r, r, other)
+	g.accessAt(r, 0)
+	g.define(end)
+}
+
 // boundedValue computes a small number from an arbitrary one. Where it cannot,
 // it branches to otherwise.
 func (g *generator) boundedValue(otherwise label) bounded {

@@ -44,7 +44,7 @@ func TestCoresShareCachesAndWorkers(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
 		for _, seed := range seeds(12) {
 			options := tameOptions(seed)
-			options.Repeats, options.SelfModifying = 100, seed%6 == 5
+			options.Repeats, options.SelfModifying = 400, seed%6 == 5
 			if options.SelfModifying {
 				options.Repeats = 5
 			}

@@ -11,10 +11,10 @@ func (g *generator) block() {
 
 func (g *generator) shape() func() {
 	switch {
-	case g.options.Wild && g.oneIn(3*g.hazardOneIn):
-		return g.hazard
 	case g.free().count() < spareRegisters:
 		return g.arithmetic
+	case g.options.Wild && g.oneIn(2*g.hazardOneIn):
+		return g.hazard
 	case g.mutable && g.oneIn(8):
 		return g.patch
 	case g.depth < maxDepth && g.oneIn(4):
@@ -23,7 +23,8 @@ func (g *generator) shape() func() {
 	case g.oneIn(30):
 		return g.leaveLoop
 	}
-	return pick(g.dice, g.randomRow, g.randomRow, g.arithmetic, g.idiom,
+	return pick(g.dice, g.randomRow, g.randomRow, g.arithmetic, g.choice,
+		pick(g.dice, g.scaledSum, g.extension, g.rotation, g.flagAndBranch),
 		g.pointerAccesses, g.pointerAccesses, g.indexedAccess)
 }
 
@@ -47,41 +48,6 @@ func (g *generator) arithmetic() {
 	}
 }
 
-// idiom emits a pair that an optimiser may merge, at times with something between.
-func (g *generator) idiom() {
-	r, from, count := g.scratch(), g.source(), pick[int32](g.dice, 1, 2, 3, 16, 24)
-	to := pick(g.dice, r, r, g.scratch())
-	between := func() {
-		switch g.IntN(8) {
-		case 0, 1:
-			g.statement(pick(g.dice, g.arithmetic, g.pointerAccesses))
-		case 2:
-			g.observe(r)
-		case 3:
-			if g.free().has(from) {
-				g.advance(from, 1)
-			}
-		}
-	}
-	if g.oneIn(4) {
-		g.compute(setIfBelow, r, from, g.source())
-		between()
-		end := g.newLabel()
-		g.branch(pick(g.dice, equal, notEqual), r, g.comparand(0), end)
-		g.arithmetic()
-		g.define(end)
-		return
-	}
-	g.computeImmediate(shiftLeft, r, from, count)
-	between()
-	if count > 3 {
-		g.computeImmediate(pick(g.dice, shiftRight, shiftRightSigned), to, r, count)
-	} else {
-		g.compute(add, to, r, g.source())
-	}
-	g.observe(to)
-}
-
 // hazard does something that a correct program would not.
 func (g *generator) hazard() {
 	switch g.IntN(8) {
@@ -90,6 +56,8 @@ func (g *generator) hazard() {
 		g.unlessRandom(func() { g.compute(pick(g.dice, add, xor, and), victim, victim, g.source()) })
 	case 1:
 		g.accessAt(g.source(), g.between(-8, 8))
+	case 2, 3, 4:
+		g.derivedAccess()
 	default:
 		g.oddity()
 	}
