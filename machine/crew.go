@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,12 +17,10 @@ const (
 	roundCycles = 64 << 20
 	coreCycles  = 1 << 20
 
-	// spinTime is how long a helper waits for the next round before it sleeps.
-	spinTime = 200 * time.Microsecond
 	// stallTime is a wait for a helper that shows that the host has taken its
 	// processor away. The committing thread then works alone, for soloFactor times as long.
 	stallTime  = time.Millisecond
-	soloFactor = 4
+	soloFactor = 16
 
 	cacheLine = 64
 	gateOpen  = 1 << 30
@@ -32,9 +29,11 @@ const (
 // crew runs open cores on several threads, in rounds. The committing thread
 // takes part, and never waits for a helper that has not joined.
 type crew struct {
-	leader    *runner
-	watch     *watch
-	helpers   []*helper
+	leader  *runner
+	watch   *watch
+	helpers []*waiter
+	// roundEnd is where the committing thread waits for the helpers.
+	roundEnd  *waiter
 	done      sync.WaitGroup
 	soloUntil time.Time
 	// longStretch is the shortest that is worth a round.
@@ -54,15 +53,10 @@ type crew struct {
 	claimed atomic.Int32
 }
 
-type helper struct {
-	asleep atomic.Bool
-	bell   chan struct{}
-}
-
 func (m *Machine) newCrew(threads int) *crew {
-	c := &crew{leader: m.runner, watch: &m.watch, longStretch: longStretch(len(m.cores))}
+	c := &crew{leader: m.runner, watch: &m.watch, roundEnd: newWaiter(), longStretch: longStretch(len(m.cores))}
 	for range threads - 1 {
-		h := &helper{bell: make(chan struct{}, 1)}
+		h := newWaiter()
 		c.helpers = append(c.helpers, h)
 		c.done.Go(func() { c.help(h, m.newRunner()) })
 	}
@@ -75,15 +69,15 @@ func (c *crew) dismiss() {
 	c.done.Wait()
 }
 
-func (c *crew) worthwhile(cores *openCores) bool {
-	if len(cores.list) < 2 || cores.work < sharedWork {
+// available reports whether there is a crew, and the host has processors for it.
+func (c *crew) available() bool {
+	if c == nil {
 		return false
 	}
-	if !c.soloUntil.IsZero() && time.Now().Before(c.soloUntil) {
-		return false
+	if !c.soloUntil.IsZero() && time.Until(c.soloUntil) < 0 {
+		c.soloUntil = time.Time{}
 	}
-	c.soloUntil = time.Time{}
-	return true
+	return c.soloUntil.IsZero()
 }
 
 // run is one round. Its first core is sure to make progress.
@@ -102,10 +96,8 @@ func (c *crew) run(cores openCores) {
 		return
 	}
 	worked := time.Since(started)
-	for spins := 1; c.gate.Load() != 0; spins++ {
-		relax(spins)
-	}
-	if waited := time.Since(started) - worked; waited > max(stallTime, worked) {
+	c.roundEnd.await(func() bool { return c.gate.Load() == 0 })
+	if waited := time.Since(started) - worked; waited > max(stallTime, worked/2) {
 		c.soloUntil = time.Now().Add(soloFactor * waited)
 	}
 }
@@ -114,9 +106,7 @@ func (c *crew) run(cores openCores) {
 func (c *crew) call(helpers int) {
 	c.rounds.Add(1)
 	for _, h := range c.helpers[:helpers] {
-		if h.asleep.Load() && h.asleep.Swap(false) {
-			h.bell <- struct{}{}
-		}
+		h.wake()
 	}
 }
 
@@ -134,12 +124,15 @@ func (c *crew) work(r *runner) {
 	}
 }
 
-func (c *crew) help(h *helper, r *runner) {
+func (c *crew) help(h *waiter, r *runner) {
 	defer r.engine.Close()
 	for seen := uint64(0); !c.dismissed.Load(); {
-		if seen = c.awaitRound(h, seen); c.join() {
-			c.work(r)
-			c.gate.Add(-1)
+		h.await(func() bool { return c.rounds.Load() != seen })
+		if seen = c.rounds.Load(); !c.join() {
+			continue
+		}
+		if c.work(r); c.gate.Add(-1) == 0 {
+			c.roundEnd.wake()
 		}
 	}
 }
@@ -151,30 +144,4 @@ func (c *crew) join() bool {
 		}
 	}
 	return false
-}
-
-// awaitRound returns the number of a round after the one seen.
-func (c *crew) awaitRound(h *helper, seen uint64) uint64 {
-	idleSince := time.Now()
-	for spins := 1; c.rounds.Load() == seen; spins++ {
-		if !relax(spins) || time.Since(idleSince) < spinTime {
-			continue
-		}
-		h.asleep.Store(true)
-		// Whoever clears asleep decides: if the leader did, its bell is on the way.
-		if c.rounds.Load() == seen || !h.asleep.Swap(false) {
-			<-h.bell
-		}
-	}
-	return c.rounds.Load()
-}
-
-// relax lets other goroutines run now and then in a spin, and reports whether it did.
-func relax(spins int) bool {
-	const spinsPerYield = 1 << 14
-	if spins%spinsPerYield != 0 {
-		return false
-	}
-	runtime.Gosched()
-	return true
 }

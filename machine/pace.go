@@ -43,12 +43,12 @@ func (p *pace) expectedWork() uint64 {
 // firstSlice leaves a long stretch open, for all threads to share.
 func (m *Machine) firstSlice(c *Core) uint64 {
 	switch {
-	case m.crew == nil:
-		return m.watch.slice()
-	case c.usualStretch < m.crew.longStretch:
+	case m.crew != nil && c.usualStretch < m.crew.longStretch:
 		return shortStretch
+	case m.crew.available():
+		return probeSlice
 	}
-	return probeSlice
+	return m.watch.slice()
 }
 
 func longStretch(cores int) uint64 {
@@ -57,7 +57,7 @@ func longStretch(cores int) uint64 {
 
 // nextSlice doubles, so that later interactions soon commit and more cores open.
 func (m *Machine) nextSlice(c *Core) uint64 {
-	if m.crew == nil {
+	if len(m.cores)-m.finished < 2 || !m.crew.available() {
 		return m.watch.slice()
 	}
 	return min(max(c.ran, probeSlice), m.watch.slice())

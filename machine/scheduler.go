@@ -99,7 +99,7 @@ func (m *Machine) file(c *Core) {
 
 // catchUp runs the open core that holds up all commits.
 func (m *Machine) catchUp(c *Core) {
-	if m.crew != nil && m.crew.worthwhile(&m.opened) {
+	if len(m.opened.list) > 1 && m.opened.work >= sharedWork && m.crew.available() {
 		cores := m.opened.takeAll(c)
 		m.crew.run(cores)
 		for _, c := range cores.list {

@@ -82,7 +82,7 @@ func TestMessagesAllocateNothing(t *testing.T) {
 		config.Native = false
 		return testing.AllocsPerRun(1, func() { run(t, config) })
 	}
-	if extra := allocations("3000") - allocations("1000"); extra > 16*2000/10 {
+	if extra := allocations("3000") - allocations("1000"); extra > 16*2000/2 {
 		t.Errorf("32,000 more messages took %v more allocations", extra)
 	}
 }

@@ -51,8 +51,8 @@ func roomInGroups(mount, group, limitFile string, keys ...string) uint64 {
 func sum(file string, keys ...string) uint64 {
 	var total uint64
 	for line := range strings.Lines(read(file)) {
-		if fields := strings.Fields(line); len(fields) >= 2 && slices.Contains(keys, fields[0]) {
-			number, _ := strconv.ParseUint(fields[1], 10, 64)
+		if end := strings.IndexAny(line, " \t"); end > 0 && slices.Contains(keys, line[:end]) {
+			number, _ := strconv.ParseUint(strings.Trim(line[end:], " \tkB\n"), 10, 64)
 			total += number
 		}
 	}
