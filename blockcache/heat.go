@@ -23,10 +23,11 @@ type heat struct {
 	target  atomic.Uint64
 	changes atomic.Uint32
 	entered atomic.Bool
+	regrown uint8 // guarded by the cache's lock
 
 	// These belong to the region that starts here, and are guarded by the cache's lock
 	// where they are not atomic.
-	versions       uint8
+	units          atomic.Uint32
 	careful        bool
 	misspeculation atomic.Uint32
 }

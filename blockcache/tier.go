@@ -12,8 +12,12 @@ import (
 
 const (
 	defaultHotAfter = 200
-	// maxVersions bounds how often one region grows by code that has turned hot.
-	maxRegionVersions = 12
+	// A region is compiled again when more of its function turns hot. That takes another
+	// HotAfter runs for every so many units in it, so compiling never costs much more
+	// than the closures have.
+	unitsPerWait = 40
+	// maxRegrowth is how often one block may be the cause of that.
+	maxRegrowth = 3
 	// A region that misspeculates this often is compiled again without speculation.
 	maxMisspeculation = 100
 )
@@ -48,19 +52,28 @@ func newNativeTier(c *Cache) *nativeTier {
 // want notes that native code for b would have helped, and makes some if that has
 // happened often. If linked, other native code is to reach it directly.
 func (t *nativeTier) want(b *block, linked bool) {
-	if b.wanted.Add(1) != t.hotAfter {
+	before := b.entry.Load()
+	if linked && before.Linked || !t.isHot(b, b.wanted.Add(1)) {
 		return
 	}
 	t.cache.translating.Lock()
 	defer t.cache.translating.Unlock()
+	if !t.isHot(b, b.wanted.Swap(0)) {
+		return // another thread came first
+	}
 	b.entered.Store(true)
-	before := b.entry.Load()
-	if before == nil {
+	// The whole function has the truer loops, so a region of b's own is the last resort.
+	if !linked && b.regrown < maxRegrowth {
+		b.regrown++
 		t.compile(b.start())
 	}
-	if b.entry.Load() == before && (before == nil || !before.Linked || !linked) {
+	if b.entry.Load() == before {
 		t.compile(b)
 	}
+}
+
+func (t *nativeTier) isHot(b *block, wanted uint32) bool {
+	return wanted/t.hotAfter > b.start().units.Load()/unitsPerWait
 }
 
 // misspeculated notes that a speculative check failed in the region that starts at pc.
@@ -71,17 +84,18 @@ func (t *nativeTier) misspeculated(pc uint64) {
 	}
 	t.cache.translating.Lock()
 	defer t.cache.translating.Unlock()
-	b.careful, b.versions = true, min(b.versions, maxRegionVersions-1)
+	b.careful = true
 	t.compile(b)
 }
 
 // compile makes a new version of the region that starts at a block.
 func (t *nativeTier) compile(start *block) {
-	if t.full || start.versions == maxRegionVersions {
+	if t.full {
 		return
 	}
-	start.versions++
-	entries := t.Compile(region.Build(t, start.source.PC(), t.Pinned()), !start.careful)
+	r := region.Build(t, start.source.PC(), t.Pinned())
+	start.units.Store(uint32(r.Units))
+	entries := t.Compile(r, !start.careful)
 	t.full = entries == nil
 	// A block may have two entries, of which the linked one comes first and assumes less.
 	done := map[uint64]bool{}

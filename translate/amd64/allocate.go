@@ -117,12 +117,15 @@ func (c *compiler) register(v ir.Value) asm.Reg {
 	return host
 }
 
+// reloadCost is how much sooner a slot must be needed than the one that it displaces.
+const reloadCost = 16
+
 // located returns an integer as a register or as memory, whichever pays.
 func (c *compiler) located(v ir.Value) asm.Operand {
 	if v.InReg {
 		if _, ok := c.regs.find(v.Reg); !ok {
 			soon := c.nextUse(v.Reg)
-			if _, displaced := c.vacancy(v.Reg, false); soon >= region.Far || displaced <= soon {
+			if _, displaced := c.vacancy(v.Reg, false); soon >= region.Far || displaced <= soon+reloadCost {
 				return home(v.Reg)
 			}
 		}

@@ -113,7 +113,7 @@ func (c *compiler) addEntry(pc uint64, label asm.Label, linked bool) {
 	})
 }
 
-const loopAlignment = 32
+const loopAlignment = 16
 
 func (c *compiler) begin(n *region.Node) {
 	h := &c.heads[n.Index]

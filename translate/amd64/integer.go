@@ -161,8 +161,8 @@ func (c *compiler) shift(in *ir.Inst, op asm.Shift, a, b ir.Value) {
 	}
 	count, x := uint8(b.Const&(in.Type.Bits()-1)), c.operand(a)
 	dst := c.result(in)
-	if op == asm.Left && count <= 3 && x.IsReg() && x.Reg != dst {
-		c.Lea(size, dst, asm.Scaled(x.Reg, count, 0))
+	if op == asm.Left && count == 1 && x.IsReg() && x.Reg != dst {
+		c.Lea(size, dst, asm.Indexed(x.Reg, x.Reg, 0, 0))
 		c.deliver(in, dst)
 		return
 	}

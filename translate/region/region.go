@@ -37,6 +37,8 @@ type Region struct {
 	// Nodes are in reverse postorder: only an edge that closes a loop goes to an
 	// earlier node, or to its own.
 	Nodes []*Node
+	// Units measures the region before unrolling.
+	Units int
 }
 
 // Node is a block in a region. Code that is inlined has a node for each call.
@@ -89,8 +91,9 @@ func (n *Node) Closes(to *Node) bool { return to != nil && to.Index <= n.Index }
 // Build returns the region that starts at pc. Across calls, and wherever control
 // leaves the region, the back end keeps the registers in pinned at hand.
 func Build(source Source, pc uint64, pinned []cpu.Reg) *Region {
-	root := (&grower{source: source, room: maxUnits}).function(pc)
-	r := &Region{}
+	g := &grower{source: source, room: maxUnits}
+	root := g.function(pc)
+	r := &Region{Units: maxUnits - g.room}
 	analyse := func() {
 		r.order(root)
 		r.findLoops()
