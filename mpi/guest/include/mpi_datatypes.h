@@ -39,7 +39,8 @@ int MPI_Type_get_envelope(MPI_Datatype handle, int *integers, int *addresses, in
 int MPI_Type_get_contents(MPI_Datatype handle, int max_integers, int max_addresses, int max_types,
                           int *integers, MPI_Aint *addresses, MPI_Datatype *types);
 int MPI_Type_match_size(int type_class, int size, MPI_Datatype *result);
-int MPI_Get_address(const void *location, MPI_Aint *address);
+int MPI_Get_address(const void *location, MPI_Aint *address)
+    __attribute__((__access__(__none__, 1)));
 MPI_Aint MPI_Aint_add(MPI_Aint base, MPI_Aint displacement);
 MPI_Aint MPI_Aint_diff(MPI_Aint a, MPI_Aint b);
 

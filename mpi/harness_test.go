@@ -1,0 +1,93 @@
+package mpi_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/machine/semihost"
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/cc"
+)
+
+func toolchain(t *testing.T) *cc.Toolchain {
+	t.Helper()
+	toolchain, err := cc.New(cc.DefaultISA)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return toolchain
+}
+
+// build compiles the sources that a pattern names. Calls keep their own lines,
+// which a tail call would lose.
+func build(t *testing.T, pattern string) (elf string) {
+	t.Helper()
+	elf = filepath.Join(t.TempDir(), "program")
+	args := append(sources(t, pattern), "-O1", "-g", "-Wall", "-Werror", "-o", elf)
+	var messages strings.Builder
+	if err := toolchain(t).Run(args, &messages, &messages); err != nil {
+		t.Fatalf("%v\n%s", err, &messages)
+	}
+	return elf
+}
+
+func sources(t *testing.T, pattern string) []string {
+	t.Helper()
+	files, err := filepath.Glob(filepath.Join("testdata", pattern))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no sources match %s: %v", pattern, err)
+	}
+	return files
+}
+
+// setup is a chip and a job, for options to adjust.
+type setup struct {
+	platform.Chip
+	platform.Job
+}
+
+type option func(*setup)
+
+func ideal(s *setup)      { s.NoC.Topology = "ideal" }
+func unbuffered(s *setup) { s.MPIP.Unbuffered = true }
+
+func seeded(seed uint64) option { return func(s *setup) { s.Seed = seed } }
+
+type outcome struct {
+	*platform.Result
+	output string
+}
+
+func run(t *testing.T, elf string, ranks int, args []string, options ...option) outcome {
+	t.Helper()
+	var output strings.Builder
+	s := setup{platform.NewChip(ranks), platform.Job{
+		Program: elf, Args: args, IO: semihost.Config{Stdout: &output, Stderr: &output},
+		Limits: machine.Limits{Timeout: 10 * time.Minute},
+	}}
+	for _, adjust := range options {
+		adjust(&s)
+	}
+	result, err := platform.Run(t.Context(), s.Chip, s.Job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome{result, output.String()}
+}
+
+// diagnosis returns all that the user would be told.
+func (o outcome) diagnosis() string {
+	return strings.Join(append(o.Warnings, o.Report), "\n")
+}
+
+// clean fails the test unless the run ended well, with no diagnosis.
+func (o outcome) clean(t *testing.T) outcome {
+	t.Helper()
+	if o.ExitCode != 0 || o.diagnosis() != "" {
+		t.Fatalf("exit %d: %s\n%s", o.ExitCode, o.diagnosis(), o.output[max(0, len(o.output)-500):])
+	}
+	return o
+}

@@ -1,0 +1,185 @@
+// Each mistake is named by the argument. Tests find a line by the comment at its end.
+// clang-format off
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define IGNORE MPI_STATUS_IGNORE
+#define MISTAKE(name) if (strcmp(mistake, name) == 0)
+
+static const char *mistake;
+static int rank, size, next, data[100000], flag;
+static MPI_Request request, requests[2];
+
+static void deadlocks(void) {
+    MISTAKE("circle") MPI_Recv(data, 1, MPI_INT, next, 41, WORLD, IGNORE); // circle
+    MISTAKE("finished") if (rank == 0) MPI_Recv(data, 1, MPI_INT, 1, 41, WORLD, IGNORE); // finished
+    MISTAKE("anyone") if (rank == 0) MPI_Probe(MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, IGNORE);
+    MISTAKE("tags") {
+        if (rank == 0)
+            MPI_Send(data, 1, MPI_INT, 1, 7, WORLD); // tag-sent
+        else
+            MPI_Recv(data, 1, MPI_INT, 0, 8, WORLD, IGNORE);
+    }
+    MISTAKE("synchronous tags") {
+        if (rank == 0)
+            MPI_Ssend(data, 1, MPI_INT, 1, 7, WORLD);
+        else
+            MPI_Recv(data, 1, MPI_INT, 0, 8, WORLD, IGNORE);
+    }
+    MISTAKE("communicators") {
+        MPI_Comm copy;
+        MPI_Comm_dup(WORLD, &copy);
+        if (rank == 0)
+            MPI_Send(data, 1, MPI_INT, 1, 7, WORLD);
+        else
+            MPI_Recv(data, 1, MPI_INT, 0, 7, copy, IGNORE);
+    }
+    for (int large = 0; large < 2; large++) {
+        MISTAKE(large ? "large" : "lucky") {
+            MPI_Send(data, large ? 100000 : 1, MPI_INT, next, 0, WORLD); // head-on
+            MPI_Recv(data, 100000, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE);
+        }
+    }
+    MISTAKE("flood") for (;;) MPI_Send(data, 1, MPI_INT, next, 0, WORLD);
+    MISTAKE("barrier") if (rank != 2) MPI_Barrier(WORLD); // barrier
+    MISTAKE("allreduce") {
+        if (rank == 1)
+            MPI_Recv(data, 1, MPI_INT, 0, 0, WORLD, IGNORE);
+        MPI_Allreduce(data, data + 1, 1, MPI_INT, MPI_SUM, WORLD);
+    }
+    MISTAKE("subgroup") {
+        MPI_Comm copy;
+        MPI_Comm_dup(WORLD, &copy);
+        if (rank > 0)
+            MPI_Bcast(data, 1, MPI_INT, 0, copy);
+    }
+    MISTAKE("wait") {
+        MPI_Irecv(data, 1, MPI_INT, next, 3, WORLD, &requests[0]); // irecv
+        MPI_Irecv(data, 1, MPI_INT, next, 4, WORLD, &requests[1]);
+        MPI_Waitany(2, requests, &flag, IGNORE); // waitany
+    }
+    MISTAKE("test") {
+        MPI_Irecv(data, 1, MPI_INT, next, 3, WORLD, &request);
+        while (!flag)
+            MPI_Test(&request, &flag, IGNORE); // test
+    }
+    MISTAKE("iprobe") while (!flag) MPI_Iprobe(next, 5, WORLD, &flag, IGNORE), usleep(100);
+    MISTAKE("lock") {
+        MPI_Win win;
+        MPI_Win_create(data, 4, 4, MPI_INFO_NULL, WORLD, &win);
+        MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, win);
+        MPI_Barrier(WORLD);
+        MPI_Win_lock(MPI_LOCK_SHARED, next, 0, win);
+    }
+}
+
+static void arguments(void) {
+    MPI_Datatype type;
+    MPI_Comm comm, stale;
+    MISTAKE("rank") MPI_Send(data, 1, MPI_INT, rank + 1, 0, WORLD); // rank
+    MISTAKE("count") MPI_Recv(data, -2, MPI_INT, 0, 0, WORLD, IGNORE);
+    MISTAKE("tag") MPI_Send(data, 1, MPI_INT, 0, MPI_ANY_TAG, WORLD);
+    MISTAKE("swapped") MPI_Send(data, 1, WORLD, 0, 0, MPI_INT);
+    MISTAKE("null") MPI_Barrier(MPI_COMM_NULL);
+    MISTAKE("buffer") MPI_Send(NULL, 1, MPI_INT, 0, 0, WORLD);
+    MISTAKE("outside") MPI_Send((int *)0x70000000, 1, MPI_INT, 0, 0, WORLD); // outside
+    MISTAKE("constant") MPI_Sendrecv(data, 1, MPI_INT, 0, 0, "text", 1, MPI_INT, 0, 0, WORLD, IGNORE);
+    MISTAKE("request") MPI_Wait(&request, IGNORE);
+    MISTAKE("unattached") MPI_Bsend(data, 1, MPI_INT, 0, 0, WORLD);
+    MISTAKE("uncommitted") {
+        MPI_Type_contiguous(2, MPI_INT, &type);
+        MPI_Bcast(data, 1, type, 0, WORLD);
+    }
+    MISTAKE("freed") {
+        MPI_Comm_dup(WORLD, &comm);
+        stale = comm;
+        MPI_Comm_free(&comm);
+        MPI_Comm_dup(WORLD, &comm);
+        MPI_Barrier(stale);
+    }
+    MISTAKE("twice") MPI_Init(NULL, NULL);
+    MISTAKE("abort") if (rank == 1) printf("last words"), MPI_Abort(WORLD, 7); // abort
+}
+
+static MPI_Datatype pair_of(MPI_Datatype first, MPI_Datatype second) {
+    MPI_Datatype type;
+    MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 4}, (MPI_Datatype[]){first, second}, &type);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+static void pass(int count, MPI_Datatype type, int room, MPI_Datatype expected) {
+    if (rank == 0)
+        MPI_Send(data, count, type, 1, 0, WORLD); // pass-send
+    else
+        MPI_Recv(data, room, expected, 0, 0, WORLD, IGNORE); // pass-receive
+}
+
+static void mismatches(void) {
+    MISTAKE("truncated") pass(10, MPI_INT, 4, MPI_INT);
+    MISTAKE("types") pass(2, MPI_INT, 2, MPI_FLOAT);
+    MISTAKE("widths") pass(2, MPI_FLOAT, 2, MPI_DOUBLE);
+    MISTAKE("fields") pass(3, pair_of(MPI_INT, MPI_FLOAT), 3, pair_of(MPI_FLOAT, MPI_INT));
+    MISTAKE("sign") pass(2, MPI_INT, 2, MPI_UNSIGNED);
+    MISTAKE("none") {
+        MPI_Datatype pair = pair_of(MPI_FLOAT, MPI_INT), triple;
+        MPI_Type_vector(3, 1, 2, pair, &triple);
+        MPI_Type_commit(&triple);
+        pass(2, MPI_FLOAT_INT, 1, triple);
+        pass(1, triple, 5, MPI_FLOAT_INT);
+        pass(1, MPI_FLOAT, 1, pair);
+        pass(4, MPI_INT, 2, MPI_2INT);
+        pass(0, MPI_INT, 2, MPI_DOUBLE);
+        pass(16, MPI_BYTE, 2, MPI_DOUBLE);
+        MPI_Bcast(data, rank ? 3 : 1, rank ? pair : triple, 0, WORLD);
+        MPI_Bcast(data, 0, rank ? MPI_INT : MPI_DOUBLE, 0, WORLD);
+    }
+    MISTAKE("kind") {
+        if (rank == 0)
+            MPI_Bcast(data, 1, MPI_INT, 0, WORLD); // bcast
+        else
+            MPI_Reduce(data, NULL, 1, MPI_INT, MPI_SUM, 0, WORLD); // reduce
+    }
+    MISTAKE("root") MPI_Bcast(data, 1, MPI_INT, rank, WORLD);
+    MISTAKE("operation") MPI_Allreduce(data, data + 1, 1, MPI_INT, rank ? MPI_MAX : MPI_SUM, WORLD);
+    MISTAKE("size") MPI_Bcast(data, 5 + rank, MPI_INT, 0, WORLD);
+    MISTAKE("element") MPI_Bcast(data, 5, rank ? MPI_FLOAT : MPI_INT, 0, WORLD);
+    MISTAKE("total") MPI_Gather(data, 1, MPI_INT, data + 1, size, MPI_INT, 0, WORLD);
+    MISTAKE("share")
+    MPI_Gatherv(data, 2 - rank, MPI_INT, data + 2, (int[]){2, 2}, (int[]){0, 2}, MPI_INT, 0, WORLD);
+    for (int fenced = 0; fenced < 2; fenced++) {
+        MISTAKE(fenced ? "range" : "epoch") {
+            MPI_Win win;
+            MPI_Win_create(data, 40, 4, MPI_INFO_NULL, WORLD, &win);
+            if (fenced)
+                MPI_Win_fence(0, win);
+            if (rank == 0)
+                MPI_Put(data, 2, MPI_INT, 1, 9, 2, MPI_INT, win); // put
+            MPI_Win_fence(0, win);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    mistake = argv[argc - 1];
+    MISTAKE("early") MPI_Comm_rank(WORLD, &rank); // early
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &size);
+    next = (rank + 1) % size;
+    deadlocks();
+    arguments();
+    mismatches();
+    MISTAKE("unreceived") MPI_Send(data, 1, MPI_INT, next, 6, WORLD); // unreceived
+    MISTAKE("unfinished") MPI_Irecv(data, 1, MPI_INT, next, 6, WORLD, &request); // unfinished
+    MISTAKE("alone") if (rank == 0) MPI_Bcast(data, 1, MPI_INT, 0, WORLD); // alone
+    MISTAKE("unfinalized") return 0;
+    MISTAKE("exit") rank == 1 ? exit(3) : (void)MPI_Barrier(WORLD);
+    MPI_Finalize();
+    MISTAKE("late") MPI_Barrier(WORLD);
+    return 0;
+}

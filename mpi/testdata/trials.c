@@ -1,0 +1,208 @@
+// Correct programs that strain the library. Each checks itself, and is named by the argument.
+#include <assert.h>
+#include <coremesh.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define IGNORE MPI_STATUS_IGNORE
+
+static int rank, size, next, previous;
+
+// Senders of mixed sizes outrun a receiver that starts late.
+static void flood(void) {
+    enum { EACH = 40000, LONGEST = 2000 };
+    static int data[LONGEST];
+    int *expected = calloc(size, sizeof(int)), count;
+    for (int i = 0; rank > 0 && i < EACH; i++) {
+        data[0] = data[i * 7 % LONGEST] = i;
+        MPI_Send(data, i * 7 % LONGEST + 1, MPI_INT, 0, 0, WORLD);
+    }
+    sleep(1);
+    for (int i = 0; rank == 0 && i < EACH * (size - 1); i++) {
+        MPI_Status status;
+        MPI_Recv(data, LONGEST, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, &status);
+        MPI_Get_count(&status, MPI_INT, &count);
+        int number = expected[status.MPI_SOURCE]++;
+        assert(count == number * 7 % LONGEST + 1 && data[0] == number && data[count - 1] == number);
+    }
+}
+
+static void huge(void) {
+    enum { WORDS = 16 << 20, STEP = 1021 };
+    int *data = malloc(WORDS * sizeof(int));
+    for (int i = 0; rank == 0 && i < WORDS; i += STEP)
+        data[i] = i;
+    if (rank == 0)
+        MPI_Send(data, WORDS, MPI_INT, 1, 0, WORLD);
+    else
+        MPI_Recv(data, WORDS, MPI_INT, 0, 0, WORLD, IGNORE);
+    for (int i = 0; i < WORDS; i += STEP)
+        assert(data[i] == i);
+}
+
+// The others poll in every way for the message that rank 0 sends after a long time.
+static void polling(void) {
+    MPI_Request request;
+    int value = 0, flag = 0;
+    if (rank == 0) {
+        sleep(20);
+        for (int peer = 1; peer < size; peer++)
+            MPI_Send(&peer, 1, MPI_INT, peer, 0, WORLD);
+        return;
+    }
+    while (rank % 3 == 1 && !flag)
+        MPI_Iprobe(0, 0, WORLD, &flag, IGNORE);
+    MPI_Irecv(&value, 1, MPI_INT, 0, 0, WORLD, &request);
+    for (int other; rank % 3 == 2 && !flag; MPI_Iprobe(0, 1, WORLD, &other, IGNORE))
+        MPI_Request_get_status(request, &flag, IGNORE);
+    for (flag = 0; !flag;)
+        MPI_Test(&request, &flag, IGNORE);
+    assert(value == rank && MPI_Wtime() > 20 && MPI_Wtime() < 20.001);
+}
+
+// Polls that end by themselves are not taken for endless, and keep their pace.
+static void timeouts(void) {
+    static volatile int turns;
+    int flag;
+    double start = MPI_Wtime();
+    while (++turns < 100000)
+        MPI_Iprobe(next, 0, WORLD, &flag, IGNORE);
+    assert(MPI_Wtime() - start < 0.05);
+    while (MPI_Wtime() < 0.06)
+        MPI_Iprobe(next, 0, WORLD, &flag, IGNORE);
+    assert(MPI_Wtime() < 0.0601);
+    while (coremesh_cycles() < 70000000)
+        MPI_Iprobe(next, 0, WORLD, &flag, IGNORE);
+    assert(MPI_Wtime() < 0.08);
+}
+
+// A transfer goes on while both ends compute.
+static void overlap(void) {
+    static char out[1 << 20], in[1 << 20];
+    MPI_Request requests[2];
+    out[sizeof out - 1] = 1;
+    MPI_Irecv(in, sizeof in, MPI_CHAR, previous, 0, WORLD, &requests[0]);
+    MPI_Isend(out, sizeof out, MPI_CHAR, next, 0, WORLD, &requests[1]);
+    while (coremesh_cycles() < 2000000)
+        ;
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    assert(in[sizeof in - 1] == 1 && coremesh_cycles() < 2002000);
+}
+
+// Every rank's message waits, and the last is received first.
+static void backwards(void) {
+    int value = rank;
+    if (rank > 0)
+        MPI_Send(&value, 1, MPI_INT, 0, rank, WORLD);
+    sleep(1);
+    for (int peer = size - 1; rank == 0 && peer > 0; peer--) {
+        MPI_Recv(&value, 1, MPI_INT, peer % 2 ? peer : MPI_ANY_SOURCE, peer, WORLD, IGNORE);
+        assert(value == peer);
+    }
+}
+
+static void cancelled_send(void) {
+    MPI_Request request;
+    MPI_Status status;
+    int flag;
+    MPI_Issend(&rank, 1, MPI_INT, next, 0, WORLD, &request);
+    MPI_Cancel(&request);
+    MPI_Wait(&request, &status);
+    MPI_Test_cancelled(&status, &flag);
+    assert(flag);
+    MPI_Barrier(WORLD);
+    MPI_Iprobe(previous, 0, WORLD, &flag, IGNORE);
+    assert(!flag);
+}
+
+// What MPICH 4.0 gets wrong, and so cannot vouch for.
+static void beyond_the_oracle(void) {
+    unsigned short value = rank == 1 ? 40000 : 5;
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UNSIGNED_SHORT, MPI_MAX, WORLD);
+    assert(value == 40000);
+
+    static int sums[3000];
+    sums[2999] = rank + 1;
+    MPI_Reduce(rank == 1 ? MPI_IN_PLACE : sums, sums, 3000, MPI_INT, MPI_SUM, 1, WORLD);
+    assert(rank != 1 || sums[2999] == size * (size + 1) / 2);
+
+    MPI_Comm grid;
+    int out[4] = {10 * rank, 10 * rank + 1, 10 * rank + 2, 10 * rank + 3}, in[4];
+    MPI_Cart_create(WORLD, 2, (int[]){size, 1}, (int[]){1, 1}, 0, &grid);
+    MPI_Neighbor_alltoall(out, 1, MPI_INT, in, 1, MPI_INT, grid);
+    assert(in[0] == 10 * previous + 1 && in[1] == 10 * next && in[2] == out[3] && in[3] == out[2]);
+}
+
+// Prints how much of the heap the library keeps on the last rank.
+static void footprint(void) {
+    MPI_Comm copy, half, grid, row;
+    MPI_Win win;
+    int shape[2] = {0, 0}, sum;
+    char *before = malloc(1);
+    MPI_Comm_dup(WORLD, &copy);
+    MPI_Comm_split(copy, rank % 2, -rank, &half);
+    MPI_Dims_create(size, 2, shape);
+    MPI_Cart_create(WORLD, 2, shape, (int[]){1, 1}, 0, &grid);
+    MPI_Cart_sub(grid, (int[]){1, 0}, &row);
+    MPI_Win_create(&sum, sizeof sum, 1, MPI_INFO_NULL, half, &win);
+    MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, half);
+    assert(sum == (size / 2) * (size / 2 - 1 + rank % 2));
+    if (rank == size - 1)
+        printf("%d\n", (int)((char *)malloc(4096) - before));
+}
+
+// Prints the order in which messages that race arrive.
+static void race(void) {
+    int sender;
+    if (rank > 0)
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, WORLD);
+    for (int i = 1; rank == 0 && i < size; i++) {
+        MPI_Recv(&sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD, IGNORE);
+        printf("%d ", sender);
+    }
+}
+
+// More neighbours than one chain of descriptors holds.
+static void star(void) {
+    MPI_Comm graph;
+    int count = rank == 0 ? size - 1 : 1, peers[count], got[count];
+    for (int i = 0; i < count; i++)
+        peers[i] = rank == 0 ? i + 1 : 0;
+    MPI_Dist_graph_create_adjacent(WORLD, count, peers, MPI_UNWEIGHTED, count, peers,
+                                   MPI_UNWEIGHTED, MPI_INFO_NULL, 0, &graph);
+    MPI_Neighbor_allgather(&rank, 1, MPI_INT, got, 1, MPI_INT, graph);
+    assert(memcmp(got, peers, sizeof got) == 0);
+}
+
+int main(int argc, char **argv) {
+#define TRIAL(name)                                                                                \
+    { #name, name }
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } trials[] = {TRIAL(flood),
+                  TRIAL(huge),
+                  TRIAL(polling),
+                  TRIAL(timeouts),
+                  TRIAL(overlap),
+                  TRIAL(backwards),
+                  TRIAL(cancelled_send),
+                  TRIAL(beyond_the_oracle),
+                  TRIAL(footprint),
+                  TRIAL(race),
+                  TRIAL(star)};
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &size);
+    next = (rank + 1) % size;
+    previous = (rank + size - 1) % size;
+    unsigned i = 0;
+    for (; strcmp(trials[i].name, argv[1]) != 0; i++)
+        assert(i + 1 < sizeof trials / sizeof *trials);
+    trials[i].run();
+    return MPI_Finalize();
+}
