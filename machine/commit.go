@@ -19,7 +19,7 @@ func (m *Machine) commit(c *Core) {
 	c.phase = parked
 	s := c.state
 	switch reason := s.Exit.Reason; {
-	case s.Instructions > m.config.Limits.Instructions:
+	case s.Instructions > c.instructionLimit:
 		m.endAtInstructionLimit(c)
 	case reason == cpu.Access && c.window != nil:
 		c.effects++

@@ -42,9 +42,11 @@ type Core struct {
 	time Time
 	// sampleAt is the cycle from which a sampling point stops the core.
 	sampleAt uint64
-	id       int32
-	phase    phase
-	booted   bool
+	// instructionLimit is the run's, less the polling that the core has napped through.
+	instructionLimit uint64
+	id               int32
+	phase            phase
+	booted           bool
 	// regionsChanged says that regions holds counts that have not committed.
 	regionsChanged bool
 	finalized      bool
@@ -68,7 +70,7 @@ type counts struct{ instructions, cycles, waited uint64 }
 func (m *Machine) addCore(g *group, memory []byte) {
 	m.cores = append(m.cores, Core{
 		state: cpu.At(memory), group: g, cache: g.trusted, machine: m, sampleAt: math.MaxUint64,
-		id: int32(len(m.cores)), ram: memory[cpu.HeaderSize:],
+		instructionLimit: m.config.Limits.Instructions, id: int32(len(m.cores)), ram: memory[cpu.HeaderSize:],
 	})
 	c := &m.cores[len(m.cores)-1]
 	c.process = m.host.NewProcess((*ownMemory)(c), g.Heap)

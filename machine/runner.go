@@ -10,16 +10,15 @@ import (
 
 // runner runs cores ahead on one host thread. It touches nothing but the core in hand.
 type runner struct {
-	engine           *blockcache.Worker
-	bus              bus
-	instructionLimit uint64
+	engine *blockcache.Worker
+	bus    bus
 	// access and call are lent to devices and to semihosting, to spare allocations.
 	access Access
 	call   semihost.Call
 }
 
 func (m *Machine) newRunner() *runner {
-	return &runner{engine: blockcache.NewWorker(), bus: m.bus, instructionLimit: m.config.Limits.Instructions}
+	return &runner{engine: blockcache.NewWorker(), bus: m.bus}
 }
 
 // advance runs an open core for about slice cycles, or until it stops at an
@@ -33,14 +32,14 @@ func (r *runner) advance(c *Core, slice uint64) {
 	end := min(s.Cycles+slice, mustStop)
 	for {
 		// An instruction takes a cycle or more, so this deadline is never late for their limit.
-		allowed := r.instructionLimit + 1 - min(s.Instructions, r.instructionLimit+1)
+		allowed := c.instructionLimit + 1 - min(s.Instructions, c.instructionLimit+1)
 		r.engine.Run(c.cache, s, min(end, s.Cycles+allowed))
 		c.time = g.clock.Time(s.Cycles)
 		if s.Exit.Reason != cpu.Deadline {
 			if r.servePrivately(c) {
 				continue
 			}
-		} else if s.Cycles < mustStop && s.Instructions <= r.instructionLimit {
+		} else if s.Cycles < mustStop && s.Instructions <= c.instructionLimit {
 			if s.Cycles < end {
 				continue
 			}
@@ -93,6 +92,6 @@ func (r *runner) describeCall(c *Core) *semihost.Call {
 }
 
 func (c *Core) returnFromCall(value int64) {
-	unused := 64 - 8*c.WordSize()
-	c.state.Reg[c.group.image.Arch.Syscall.Result] = uint64(value) << unused >> unused
+	arch := c.group.image.Arch
+	c.state.Reg[arch.Syscall.Result] = uint64(value) & arch.Word().Mask()
 }

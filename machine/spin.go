@@ -83,8 +83,14 @@ func (s *spin) Fire(now Time) {
 }
 
 func (s *spin) wake() {
+	c := s.core
 	s.napping = false
-	s.core.Wake(s.core.machine.now, s.value)
+	before := c.waited
+	c.Wake(c.machine.now, s.value)
+	// The nap counts towards the limit, at the core's rate of instructions so far.
+	high, low := bits.Mul64(c.waited-before, c.state.Instructions)
+	skipped, _ := bits.Div64(high, low, c.state.Cycles-c.waited)
+	c.instructionLimit -= min(skipped, c.instructionLimit)
 }
 
 // repeats reports whether the core is back in the state of its trial.

@@ -63,7 +63,7 @@ func (info *Info) leaveFrame(thread *Thread, innermost bool) bool {
 	if !ok {
 		return false
 	}
-	frame := info.wrap(thread.Registers[rules.base] + uint64(rules.offset))
+	frame := (thread.Registers[rules.base] + uint64(rules.offset)) & info.arch.Word().Mask()
 	for column, distance := range rules.savedAt {
 		// A slot outside RAM is one that an overflow kept from being written.
 		if word, ok := info.word(thread, frame+uint64(distance)); ok && distance != 0 {
@@ -91,10 +91,4 @@ func (info *Info) word(thread *Thread, address uint64) (uint64, bool) {
 	}
 	memory := cursor{thread.RAM[address-thread.Span.Start:], info.arch.ByteOrder()}
 	return memory.fixed(size), true
-}
-
-// wrap cuts an address to the guest's word.
-func (info *Info) wrap(address uint64) uint64 {
-	unused := 64 - 8*info.arch.WordSize()
-	return address << unused >> unused
 }

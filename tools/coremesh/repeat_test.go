@@ -20,6 +20,7 @@ func TestRunsRepeatOnAnyThreadsAndEngine(t *testing.T) {
 		{"null", 122, "fault", []string{"null pointer", lineOf(t, farm, "null")}},
 		{"dma", 122, "fault", []string{"outside RAM", lineOf(t, farm, "dma")}},
 		{"deadlock", 121, "deadlock", []string{"tag 41", lineOf(t, farm, "deadlock")}},
+		{"poll", 124, "limit", []string{"--max-instructions", "worker at farm.c"}},
 		{"abort", 7, "failed", []string{lineOf(t, farm, "abort")}},
 	} {
 		t.Run(test.mistake, func(t *testing.T) {
@@ -28,7 +29,8 @@ func TestRunsRepeatOnAnyThreadsAndEngine(t *testing.T) {
 			var firstResult map[string]string
 			for _, engine := range []string{"auto", "closure"} {
 				for _, threads := range []string{"1", "2", "8"} {
-					p := newProcess(t, "run", "-n", "9", "--engine", engine, "--threads", threads, "--stats", stats, farm, test.mistake)
+					p := newProcess(t, "run", "-n", "9", "--engine", engine, "--threads", threads,
+						"--max-instructions", "1e9", "--stats", stats, farm, test.mistake)
 					output, result := p.expect(test.exitCode, test.phrases...).stdout.String(), readResult(t, stats)
 					if firstResult == nil {
 						firstOutput, firstResult = output, result

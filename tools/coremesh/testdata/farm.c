@@ -38,6 +38,8 @@ static void worker(void) {
             MPI_Send((void *)0x90000000, 1, MPI_UNSIGNED, 0, 0, MPI_COMM_WORLD); /* dma */
         if (makes("deadlock", task))
             MPI_Recv(&task, 1, MPI_INT, 0, 41, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* deadlock */
+        for (int found = !makes("poll", task); !found;)
+            MPI_Iprobe(0, 41, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
         if (makes("abort", task))
             MPI_Abort(MPI_COMM_WORLD, 7); /* abort */
     }
