@@ -51,7 +51,10 @@ func (v Interval) before(t ir.Type, delta int64) Interval {
 	}
 	low, lowCarry := bits.Add64(v.Low, uint64(-delta), 0)
 	high, highCarry := bits.Add64(v.High, uint64(-delta), 0)
-	return Interval{low | -lowCarry, high | -highCarry}.And(Any(t))
+	if lowCarry != 0 {
+		return Interval{1, 0}
+	}
+	return Interval{low, high | -highCarry}.And(Any(t))
 }
 
 // sum returns what a+b can be. Sums that all wrap around still form an interval.
