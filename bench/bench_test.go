@@ -1,0 +1,49 @@
+package main
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// With the host build on, this also checks every kernel's checksum on both engines against two oracles.
+func TestEverySuiteRunsAndAgreesWithItsPeer(t *testing.T) {
+	var out strings.Builder
+	if err := run(strings.Fields("-runs 1 -scale 0.005 -max-ranks 64 -host"), &out); err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range []string{
+		`int: geometric mean( +[\d.]+x){3}`,
+		`float: geometric mean( +[\d.]+x){3}`,
+		`a message every (9\d|10\d)\d\d\d instructions`,
+		`256 cores, 2 threads .* [\d.]+x`,
+		`ring.*\n.*\n64 .* [\d.]+x`,
+		`allreduce.*\n.*\n64 .* [\d.]+x`,
+		`KiB a rank .* [\d.]+x`,
+	} {
+		if !regexp.MustCompile(row + `\n`).MatchString(out.String()) {
+			t.Errorf("no row matches %s in\n%s", row, &out)
+		}
+	}
+}
+
+func TestRaceRefusesWrongOutput(t *testing.T) {
+	b := &bench{options: options{runs: 2}}
+	for want, other := range map[string]command{
+		"outputs differ":          {"echo", "wrong"},
+		"changes from run to run": {"sh", "-c", "echo $$"},
+		"exit status 3":           {"sh", "-c", "echo right; exit 3"},
+		"is not installed":        {"no-such-peer"},
+	} {
+		if _, err := b.race(command{"echo", "right"}, other); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %q", other, err, want)
+		}
+	}
+}
+
+func TestGeometricMean(t *testing.T) {
+	if mean := geometricMean([]float64{0.5, 4, 32}); math.Abs(mean-4) > 1e-12 {
+		t.Errorf("got %v, want 4", mean)
+	}
+}
