@@ -9,9 +9,9 @@ import (
 	"github.com/coremesh/coremesh/translate/softfloat"
 )
 
-// Floating-point ops run on the host's unit, and are left to closures if a NaN comes
-// out or a conversion is out of range. The exceptions raised by then are ones that
-// the op raises on any guest.
+// Floating-point ops run on the host's unit, and are left to closures wherever the
+// guest's policy has a say: at a NaN, a conversion out of range, or a doubtful underflow.
+// The exceptions noted by then are ones that the op raises on any guest.
 
 // float emits an op on floats or on their flags, or returns false.
 func (c *compiler) float(in *ir.Inst) bool {
@@ -42,8 +42,10 @@ func (c *compiler) float(in *ir.Inst) bool {
 		c.deliverNumber(in)
 	case ir.FloatMin, ir.FloatMax:
 		c.minMax(in)
-	case ir.FloatEqual, ir.FloatLess, ir.FloatLessEqual:
+	case ir.FloatCompare:
 		c.compareFloats(in)
+	case ir.FloatToIntegral:
+		c.roundToIntegral(in)
 	case ir.FloatSign:
 		c.injectSign(in)
 	case ir.FloatToInt:
@@ -71,6 +73,9 @@ func (c *compiler) float(in *ir.Inst) bool {
 // needsNoMode reports whether an op with a rounding mode of its own can run whatever
 // mode the host is in.
 func needsNoMode(in *ir.Inst) bool {
+	if in.Op == ir.FloatToIntegral {
+		return in.Rounding != softfloat.NearestAway
+	}
 	exact := in.Type == ir.F64 && in.Args[0].Type.Size() == 4
 	return exact || in.Op == ir.FloatToInt && in.Rounding == softfloat.TowardZero
 }
@@ -97,9 +102,29 @@ func (c *compiler) numbers(in *ir.Inst) (regs [3]asm.Reg) {
 
 // deliverNumber delivers X15 unless it is a NaN.
 func (c *compiler) deliverNumber(in *ir.Inst) {
-	c.CompareFloats(in.Type.Size(), false, asm.X15, asm.X15)
-	c.JumpIf(asm.Unordered, c.decline())
+	size, declined := in.Type.Size(), c.decline()
+	c.CompareFloats(size, asm.X15, asm.X15)
+	c.JumpIf(asm.Unordered, declined)
+	if c.target.Float.TinyBeforeRounding && mayRoundUpToNormal(in) {
+		// Without its sign, the least normal number is 1 in the field of the exponent.
+		c.Vex(asm.FromVector.Sized(size), asm.X15, asm.Unused, asm.R(asm.RAX))
+		c.Op(asm.Add, size, asm.R(asm.RAX), asm.R(asm.RAX))
+		if in.Type == ir.F32 {
+			c.Op(asm.Cmp, size, asm.R(asm.RAX), asm.Imm(1<<24))
+		} else {
+			c.RotateX(size, asm.RAX, asm.R(asm.RAX), 53)
+			c.Op(asm.Cmp, size, asm.R(asm.RAX), asm.Imm(1))
+		}
+		c.JumpIf(asm.Equal, declined)
+	}
 	c.deliverFrom(in, asm.X15)
+}
+
+// mayRoundUpToNormal reports whether an op's result can be tiny before rounding but
+// not after, which is when the host looks. Tiny sums are exact, and no quotient comes
+// close enough below a power of two.
+func mayRoundUpToNormal(in *ir.Inst) bool {
+	return in.Op == ir.FloatMul || in.Op == ir.FloatMulAdd || in.Op == ir.FloatConvert && in.Type == ir.F32
 }
 
 // ones returns a register of all ones: the box for a single.
@@ -129,7 +154,7 @@ func (c *compiler) minMax(in *ir.Inst) {
 	if in.Op == ir.FloatMax {
 		op, combine = asm.MaxFloat, asm.AndVector
 	}
-	c.CompareFloats(size, false, x[0], x[1])
+	c.CompareFloats(size, x[0], x[1])
 	c.JumpIf(asm.Unordered, c.decline())
 	c.Vex(op.Scalar(size), asm.X14, x[0], asm.R(x[1]))
 	c.Vex(op.Scalar(size), asm.X15, x[1], asm.R(x[0]))
@@ -138,23 +163,38 @@ func (c *compiler) minMax(in *ir.Inst) {
 }
 
 func (c *compiler) compareFloats(in *ir.Inst) {
-	x, size := c.numbers(in), in.Args[0].Type.Size()
-	if in.Op == ir.FloatEqual {
-		const quietEqual = 0
-		c.Vex(asm.CompareMask.Scalar(size), asm.X15, x[0], asm.R(x[1]), quietEqual)
-		c.Vex(asm.FromVector, asm.X15, asm.Unused, asm.R(asm.RAX))
-		c.Op(asm.And, 4, asm.R(asm.RAX), asm.Imm(1))
-	} else {
-		// Unordered counts as below, so the comparison is made the other way round.
-		holds := asm.Above
-		if in.Op == ir.FloatLessEqual {
-			holds = asm.AboveEqual
-		}
-		c.Op(asm.Xor, 4, asm.R(asm.RAX), asm.R(asm.RAX))
-		c.CompareFloats(size, true, x[1], x[0])
-		c.Set(holds, asm.RAX)
+	x := c.numbers(in)
+	c.Op(asm.Xor, 4, asm.R(asm.RAX), asm.R(asm.RAX))
+	c.CompareFloats(in.Args[0].Type.Size(), x[0], x[1])
+	c.JumpIf(asm.Unordered, c.decline())
+	const less, equal, greater = softfloat.Less, softfloat.Equal, softfloat.Greater
+	switch relations := in.Relations &^ softfloat.Unordered; relations {
+	case 0:
+	case less | equal | greater:
+		c.Const(asm.RAX, 1)
+	default:
+		c.Set([...]asm.Cond{
+			less: asm.Below, equal: asm.Equal, greater: asm.Above,
+			less | equal: asm.BelowEqual, less | greater: asm.NotEqual, equal | greater: asm.AboveEqual,
+		}[relations], asm.RAX)
 	}
 	c.deliverFrom(in, asm.RAX)
+}
+
+func (c *compiler) roundToIntegral(in *ir.Inst) {
+	const modeOfMXCSR, neverInexact = 4, 8
+	x, op, control := c.numbers(in), asm.RoundDouble, byte(modeOfMXCSR)
+	if in.Type == ir.F32 {
+		op = asm.RoundSingle
+	}
+	if in.Rounding != ir.Dynamic {
+		control = byte(roundingControl[in.Rounding] >> 13)
+	}
+	if !in.Signals {
+		control |= neverInexact
+	}
+	c.Vex(op, asm.X15, x[0], asm.R(x[0]), control)
+	c.deliverNumber(in)
 }
 
 // injectSign flips the first operand's sign where it is not the wanted one.

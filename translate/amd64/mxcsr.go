@@ -16,10 +16,18 @@ var roundingControl = [4]uint32{
 	softfloat.TowardZero:  3 << 13,
 }
 
-// flagsOfMXCSR gives the IEEE flags for the exception bits. Bit 1, a subnormal
-// operand, has none.
+// hostHasMode reports whether the host computes as a State.Rounding asks. It gives no
+// NaN, so their mode does not matter.
+func hostHasMode(control uint8) bool {
+	rounding, modes := softfloat.SplitControl(control)
+	return rounding <= softfloat.Up && modes&softfloat.FlushToZero == 0
+}
+
+// flagsOfMXCSR gives the IEEE flags for the exception bits. Bit 0 is left out,
+// because closures run every op that may be invalid, and guests differ on which NaNs
+// signal. Bit 1, a subnormal operand, has no flag.
 var flagsOfMXCSR = func() (table [exceptionBits + 1]uint8) {
-	byBit := []softfloat.Flags{softfloat.Invalid, 0, softfloat.DivideByZero, softfloat.Overflow, softfloat.Underflow, softfloat.Inexact}
+	byBit := []softfloat.Flags{0, 0, softfloat.DivideByZero, softfloat.Overflow, softfloat.Underflow, softfloat.Inexact}
 	for bits := range table {
 		for bit, flag := range byBit {
 			table[bits] |= uint8(flag) * uint8(bits>>bit&1)

@@ -6,7 +6,6 @@ import (
 	"github.com/coremesh/coremesh/translate/amd64/asm"
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/region"
-	"github.com/coremesh/coremesh/translate/softfloat"
 )
 
 // One register counts down both cycles and instructions: the cycles left above
@@ -50,7 +49,7 @@ type Entry struct {
 
 // Usable reports whether any generated code can run for a core now.
 func Usable(s *cpu.State, deadline uint64) bool {
-	return s.Cycles+region.Margin < deadline && softfloat.Rounding(s.Rounding) <= softfloat.Up
+	return s.Cycles+region.Margin < deadline && hostHasMode(s.Rounding)
 }
 
 // Admits reports whether the entry's assumptions hold for a core.

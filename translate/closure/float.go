@@ -44,9 +44,10 @@ func integerOf(t ir.Type, signed bool) softfloat.Integer {
 
 // float runs a floating-point op. It returns false if that ended the run.
 func (p *program) float(s *cpu.State, in *ir.Inst, a, b, c uint64) bool {
-	env := softfloat.Env{Policy: p.target.Float, Rounding: in.Rounding, Flags: softfloat.Flags(s.FloatFlags)}
+	rounding, modes := softfloat.SplitControl(s.Rounding)
+	env := softfloat.Env{Policy: p.target.Float, Rounding: in.Rounding, Modes: modes, Flags: softfloat.Flags(s.FloatFlags)}
 	if in.Rounding == ir.Dynamic {
-		if env.Rounding = softfloat.Rounding(s.Rounding); env.Rounding > softfloat.NearestAway {
+		if env.Rounding = rounding; rounding > softfloat.NearestAway {
 			unit := p.Units[in.Unit]
 			stop(s, unit, cpu.Exit{Reason: cpu.Illegal, Address: unit.PC})
 			return false
@@ -80,16 +81,18 @@ func computeFloat(env *softfloat.Env, in *ir.Inst, a, b, c uint64) uint64 {
 		return env.Min(f, a, b)
 	case ir.FloatMax:
 		return env.Max(f, a, b)
-	case ir.FloatEqual:
-		return ir.Bit(env.Equal(f, a, b))
-	case ir.FloatLess:
-		return ir.Bit(env.Less(f, a, b))
-	case ir.FloatLessEqual:
-		return ir.Bit(env.LessEqual(f, a, b))
+	case ir.FloatCompare:
+		return ir.Bit(env.Compare(f, a, b, in.Signals)&in.Relations != 0)
+	case ir.FloatToIntegral:
+		return env.RoundToIntegral(f, a, in.Signals)
+	case ir.FloatToHalf:
+		return env.Convert(softfloat.Half, f, a)
+	case ir.FloatFromHalf:
+		return env.Convert(formatOf(in.Type), softfloat.Half, uint64(uint16(a)))
 	case ir.FloatSign:
 		return a&^sign | [...]uint64{ir.CopySign: b, ir.OppositeSign: ^b, ir.ProductSign: a ^ b}[in.Sign]&sign
 	case ir.FloatClass:
-		return softfloat.Classify(f, a)
+		return env.Policy.Classify(f, a)
 	case ir.FloatConvert:
 		return env.Convert(formatOf(in.Type), f, a)
 	case ir.FloatToInt:

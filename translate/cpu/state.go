@@ -29,7 +29,7 @@ type State struct {
 	// Cycles is the core's clock. The machine adds the cycles spent waiting.
 	Cycles uint64
 
-	// Rounding and FloatFlags are softfloat's Rounding and sticky Flags.
+	// Rounding and FloatFlags are softfloat's Rounding with its Modes, and sticky Flags.
 	Rounding   uint8
 	FloatFlags uint8
 

@@ -88,3 +88,13 @@ func (b *Builder) ConvertInteger(op Op, t Type, signed bool, rounding softfloat.
 func (b *Builder) WithSign(rule SignRule, x, y Value) Value {
 	return b.emit(Inst{Op: FloatSign, Type: x.Type, Sign: rule, Args: [3]Value{x, y}})
 }
+
+// CompareFloats returns the word 1 if x stands to y in one of the relations, else 0.
+func (b *Builder) CompareFloats(relations softfloat.Relations, signals bool, x, y Value) Value {
+	return b.emit(Inst{Op: FloatCompare, Type: b.word, Relations: relations, Signals: signals, Args: [3]Value{x, y}})
+}
+
+// RoundToIntegral returns x rounded to a whole number.
+func (b *Builder) RoundToIntegral(rounding softfloat.Rounding, signals bool, x Value) Value {
+	return b.emit(Inst{Op: FloatToIntegral, Type: x.Type, Rounding: rounding, Signals: signals, Args: [3]Value{x}})
+}

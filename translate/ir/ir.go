@@ -85,9 +85,12 @@ type Inst struct {
 	Access cpu.AccessKind
 	Reason cpu.Reason
 
-	Rounding softfloat.Rounding
-	Sign     SignRule
-	Negate   Negation
+	Rounding  softfloat.Rounding
+	Sign      SignRule
+	Negate    Negation
+	Relations softfloat.Relations
+	// Signals: FloatCompare finds a quiet NaN invalid; FloatToIntegral may be inexact.
+	Signals bool
 }
 
 // Reads reports whether reg is one of the operands.

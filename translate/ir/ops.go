@@ -41,14 +41,15 @@ const (
 	FloatMulAdd // a*b + c, fused, after Negate
 	FloatMin
 	FloatMax
-	FloatEqual
-	FloatLess
-	FloatLessEqual
+	FloatCompare // 1 if a stands to b in one of the Relations, else 0
+	FloatToIntegral
 	FloatSign // a with the sign that the Sign rule takes from b
 	FloatClass
 	FloatConvert
 	FloatToInt
 	FloatFromInt
+	FloatToHalf // gives the 16 bits of a half
+	FloatFromHalf
 	FloatToBits
 	FloatFromBits
 
@@ -118,24 +119,25 @@ var opTable = [opCount]struct {
 	StoreIf: {"store_if", 'i', "iii", stops | changes},
 	Trap:    {"trap", '-', "ii", stops},
 
-	FloatAdd:       {"float_add", 'f', "rr", stops | changes | rounds},
-	FloatSub:       {"float_sub", 'f', "rr", stops | changes | rounds},
-	FloatMul:       {"float_mul", 'f', "rr", stops | changes | rounds},
-	FloatDiv:       {"float_div", 'f', "rr", stops | changes | rounds},
-	FloatSqrt:      {"float_sqrt", 'f', "r", stops | changes | rounds},
-	FloatMulAdd:    {"float_mul_add", 'f', "rrr", stops | changes | rounds},
-	FloatMin:       {"float_min", 'f', "rr", stops | changes},
-	FloatMax:       {"float_max", 'f', "rr", stops | changes},
-	FloatEqual:     {"float_equal", 'i', "fa", stops | changes},
-	FloatLess:      {"float_less", 'i', "fa", stops | changes},
-	FloatLessEqual: {"float_less_equal", 'i', "fa", stops | changes},
-	FloatSign:      {"float_sign", 'f', "rr", stops},
-	FloatClass:     {"float_class", 'i', "f", stops},
-	FloatConvert:   {"float_convert", 'f', "f", stops | changes | rounds},
-	FloatToInt:     {"float_to_int", 'i', "f", stops | changes | rounds},
-	FloatFromInt:   {"float_from_int", 'f', "i", stops | changes | rounds},
-	FloatToBits:    {"float_to_bits", 'i', "f", 0},
-	FloatFromBits:  {"float_from_bits", 'f', "i", 0},
+	FloatAdd:        {"float_add", 'f', "rr", stops | changes | rounds},
+	FloatSub:        {"float_sub", 'f', "rr", stops | changes | rounds},
+	FloatMul:        {"float_mul", 'f', "rr", stops | changes | rounds},
+	FloatDiv:        {"float_div", 'f', "rr", stops | changes | rounds},
+	FloatSqrt:       {"float_sqrt", 'f', "r", stops | changes | rounds},
+	FloatMulAdd:     {"float_mul_add", 'f', "rrr", stops | changes | rounds},
+	FloatMin:        {"float_min", 'f', "rr", stops | changes},
+	FloatMax:        {"float_max", 'f', "rr", stops | changes},
+	FloatCompare:    {"float_compare", 'i', "fa", stops | changes},
+	FloatToIntegral: {"float_to_integral", 'f', "r", stops | changes | rounds},
+	FloatSign:       {"float_sign", 'f', "rr", stops},
+	FloatClass:      {"float_class", 'i', "f", stops},
+	FloatConvert:    {"float_convert", 'f', "f", stops | changes | rounds},
+	FloatToInt:      {"float_to_int", 'i', "f", stops | changes | rounds},
+	FloatFromInt:    {"float_from_int", 'f', "i", stops | changes | rounds},
+	FloatToHalf:     {"float_to_half", 'i', "f", stops | changes | rounds},
+	FloatFromHalf:   {"float_from_half", 'f', "i", stops | changes},
+	FloatToBits:     {"float_to_bits", 'i', "f", 0},
+	FloatFromBits:   {"float_from_bits", 'f', "i", 0},
 
 	GetFloatFlags:   {"get_float_flags", 'i', "", 0},
 	SetFloatFlags:   {"set_float_flags", '-', "i", changes},

@@ -25,9 +25,9 @@ func floatRows() []row {
 		{"0010000 ..... ..... 010 ..... 1010011", "fsgnjx.s", typeF3, cpu.ClassFloat, injectSign(ir.F32, ir.ProductSign)},
 		{"0010100 ..... ..... 000 ..... 1010011", "fmin.s", typeF3, cpu.ClassFloat, choose(ir.F32, ir.FloatMin)},
 		{"0010100 ..... ..... 001 ..... 1010011", "fmax.s", typeF3, cpu.ClassFloat, choose(ir.F32, ir.FloatMax)},
-		{"1010000 ..... ..... 010 ..... 1010011", "feq.s", typeFCompare, cpu.ClassFloat, compareFloats(ir.F32, ir.FloatEqual)},
-		{"1010000 ..... ..... 001 ..... 1010011", "flt.s", typeFCompare, cpu.ClassFloat, compareFloats(ir.F32, ir.FloatLess)},
-		{"1010000 ..... ..... 000 ..... 1010011", "fle.s", typeFCompare, cpu.ClassFloat, compareFloats(ir.F32, ir.FloatLessEqual)},
+		{"1010000 ..... ..... 010 ..... 1010011", "feq.s", typeFCompare, cpu.ClassFloat, compareFloats(ir.F32, softfloat.Equal)},
+		{"1010000 ..... ..... 001 ..... 1010011", "flt.s", typeFCompare, cpu.ClassFloat, compareFloats(ir.F32, softfloat.Less)},
+		{"1010000 ..... ..... 000 ..... 1010011", "fle.s", typeFCompare, cpu.ClassFloat, compareFloats(ir.F32, softfloat.Less|softfloat.Equal)},
 		{"1110000 00000 ..... 001 ..... 1010011", "fclass.s", typeFToX, cpu.ClassFloat, classify(ir.F32)},
 		{"1100000 00000 ..... ... ..... 1010011", "fcvt.w.s", typeFToX, cpu.ClassFloat, toInteger(ir.I32, signed, ir.F32)},
 		{"1100000 00001 ..... ... ..... 1010011", "fcvt.wu.s", typeFToX, cpu.ClassFloat, toInteger(ir.I32, unsigned, ir.F32)},
@@ -52,9 +52,9 @@ func floatRows() []row {
 		{"0010001 ..... ..... 010 ..... 1010011", "fsgnjx.d", typeF3, cpu.ClassFloat, injectSign(ir.F64, ir.ProductSign)},
 		{"0010101 ..... ..... 000 ..... 1010011", "fmin.d", typeF3, cpu.ClassFloat, choose(ir.F64, ir.FloatMin)},
 		{"0010101 ..... ..... 001 ..... 1010011", "fmax.d", typeF3, cpu.ClassFloat, choose(ir.F64, ir.FloatMax)},
-		{"1010001 ..... ..... 010 ..... 1010011", "feq.d", typeFCompare, cpu.ClassFloat, compareFloats(ir.F64, ir.FloatEqual)},
-		{"1010001 ..... ..... 001 ..... 1010011", "flt.d", typeFCompare, cpu.ClassFloat, compareFloats(ir.F64, ir.FloatLess)},
-		{"1010001 ..... ..... 000 ..... 1010011", "fle.d", typeFCompare, cpu.ClassFloat, compareFloats(ir.F64, ir.FloatLessEqual)},
+		{"1010001 ..... ..... 010 ..... 1010011", "feq.d", typeFCompare, cpu.ClassFloat, compareFloats(ir.F64, softfloat.Equal)},
+		{"1010001 ..... ..... 001 ..... 1010011", "flt.d", typeFCompare, cpu.ClassFloat, compareFloats(ir.F64, softfloat.Less)},
+		{"1010001 ..... ..... 000 ..... 1010011", "fle.d", typeFCompare, cpu.ClassFloat, compareFloats(ir.F64, softfloat.Less|softfloat.Equal)},
 		{"1110001 00000 ..... 001 ..... 1010011", "fclass.d", typeFToX, cpu.ClassFloat, classify(ir.F64)},
 		{"1100001 00000 ..... ... ..... 1010011", "fcvt.w.d", typeFToX, cpu.ClassFloat, toInteger(ir.I32, signed, ir.F64)},
 		{"1100001 00001 ..... ... ..... 1010011", "fcvt.wu.d", typeFToX, cpu.ClassFloat, toInteger(ir.I32, unsigned, ir.F64)},
@@ -106,8 +106,10 @@ func choose(t ir.Type, op ir.Op) semantics {
 	return func(b builder, i fields) { b.setF(i.rd, b.Binary(op, b.f(t, i.rs1), b.f(t, i.rs2))) }
 }
 
-func compareFloats(t ir.Type, op ir.Op) semantics {
-	return func(b builder, i fields) { b.setX(i.rd, b.Apply(op, b.word, b.f(t, i.rs1), b.f(t, i.rs2))) }
+func compareFloats(t ir.Type, relations softfloat.Relations) semantics {
+	return func(b builder, i fields) {
+		b.setX(i.rd, b.CompareFloats(relations, relations != softfloat.Equal, b.f(t, i.rs1), b.f(t, i.rs2)))
+	}
 }
 
 func classify(t ir.Type) semantics {

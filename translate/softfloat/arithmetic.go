@@ -7,6 +7,7 @@ import (
 
 // Add returns a + b.
 func (e *Env) Add(f Format, a, b uint64) uint64 {
+	a, b = e.operand(f, a), e.operand(f, b)
 	if e.hostMayServe() {
 		if result, ok := f.fromHost(f.toHost(a) + f.toHost(b)); ok {
 			return result
@@ -57,6 +58,7 @@ func (f Format) extremeProduct(a, b uint64) (result uint64, ok bool) {
 
 // Mul returns a × b.
 func (e *Env) Mul(f Format, a, b uint64) uint64 {
+	a, b = e.operand(f, a), e.operand(f, b)
 	if e.hostMayServe() {
 		if result, ok := f.fromHost(f.toHost(a) * f.toHost(b)); ok {
 			return result
@@ -76,6 +78,7 @@ func (e *Env) Mul(f Format, a, b uint64) uint64 {
 
 // MulAdd returns a × b + c, rounded once.
 func (e *Env) MulAdd(f Format, a, b, c uint64) uint64 {
+	a, b, c = e.operand(f, a), e.operand(f, b), e.operand(f, c)
 	if e.hostMayServe() {
 		if result, ok := f.fromHost(math.FMA(f.toHost(a), f.toHost(b), f.toHost(c))); ok {
 			return result
@@ -102,6 +105,7 @@ func (e *Env) MulAdd(f Format, a, b, c uint64) uint64 {
 
 // Div returns a / b.
 func (e *Env) Div(f Format, a, b uint64) uint64 {
+	a, b = e.operand(f, a), e.operand(f, b)
 	if e.hostMayServe() {
 		if result, ok := f.fromHost(f.toHost(a) / f.toHost(b)); ok {
 			return result
@@ -128,6 +132,7 @@ func (e *Env) Div(f Format, a, b uint64) uint64 {
 
 // Sqrt returns the square root of a.
 func (e *Env) Sqrt(f Format, a uint64) uint64 {
+	a = e.operand(f, a)
 	if e.hostMayServe() {
 		if result, ok := f.fromHost(math.Sqrt(f.toHost(a))); ok {
 			return result

@@ -1,45 +1,37 @@
 package softfloat
 
-import "math"
+// Relations is a set of the ways in which two operands can be related.
+type Relations uint8
 
-// Equal reports whether a = b. Only a signalling NaN is invalid.
-func (e *Env) Equal(f Format, a, b uint64) bool {
-	if f.isNaN(a) || f.isNaN(b) {
-		e.signal(f, a, b)
-		return false
+const (
+	Less Relations = 1 << iota
+	Equal
+	Greater
+	Unordered
+)
+
+// Compare returns the relation of a to b. A signalling NaN is invalid, and so is a
+// quiet one if the comparison signals.
+func (e *Env) Compare(f Format, a, b uint64, signals bool) Relations {
+	switch x, y := f.toHost(e.operand(f, a)), f.toHost(e.operand(f, b)); {
+	case x < y:
+		return Less
+	case x == y:
+		return Equal
+	case x > y:
+		return Greater
 	}
-	return f.toHost(a) == f.toHost(b)
-}
-
-// Less reports whether a < b. Any NaN is invalid.
-func (e *Env) Less(f Format, a, b uint64) bool {
-	x, y := f.toHost(a), f.toHost(b)
-	e.requireOrdered(x, y)
-	return x < y
-}
-
-// LessEqual reports whether a ≤ b. Any NaN is invalid.
-func (e *Env) LessEqual(f Format, a, b uint64) bool {
-	x, y := f.toHost(a), f.toHost(b)
-	e.requireOrdered(x, y)
-	return x <= y
-}
-
-func (e *Env) requireOrdered(x, y float64) {
-	if math.IsNaN(x) || math.IsNaN(y) {
+	if e.signal(f, a, b); signals {
 		e.Flags |= Invalid
 	}
+	return Unordered
 }
 
 // Min is minimumNumber of IEEE 754-2019: -0 is below +0, and a number wins over a NaN.
-func (e *Env) Min(f Format, a, b uint64) uint64 {
-	return e.choose(f, a, b, f.rank(a) < f.rank(b))
-}
+func (e *Env) Min(f Format, a, b uint64) uint64 { return e.choose(f, a, b, true) }
 
 // Max is maximumNumber of IEEE 754-2019.
-func (e *Env) Max(f Format, a, b uint64) uint64 {
-	return e.choose(f, a, b, f.rank(a) > f.rank(b))
-}
+func (e *Env) Max(f Format, a, b uint64) uint64 { return e.choose(f, a, b, false) }
 
 // rank maps numbers to integers of the same order, with -0 below +0.
 func (f Format) rank(a uint64) int64 {
@@ -49,13 +41,12 @@ func (f Format) rank(a uint64) int64 {
 	return int64(a)
 }
 
-// choose returns the preferred operand, unless it is a NaN.
-func (e *Env) choose(f Format, a, b uint64, preferA bool) uint64 {
-	if f.isNaN(a) && f.isNaN(b) {
+func (e *Env) choose(f Format, a, b uint64, least bool) uint64 {
+	a, b = e.operand(f, a), e.operand(f, b)
+	switch {
+	case e.nanWins(f, a, b):
 		return e.propagateNaN(f, f, a, b)
-	}
-	e.signal(f, a, b)
-	if f.isNaN(b) || preferA && !f.isNaN(a) {
+	case f.isNaN(b), f.rank(a) < f.rank(b) == least && !f.isNaN(a):
 		return a
 	}
 	return b

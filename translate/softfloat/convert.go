@@ -44,8 +44,9 @@ func (i Integer) pack(negative bool, magnitude uint64) uint64 {
 
 // Convert returns a in another format.
 func (e *Env) Convert(to, from Format, a uint64) uint64 {
+	a = e.operand(from, a)
 	// Nothing is lost on the way to a double.
-	if to == Double || e.hostMayServe() {
+	if to != Half && from != Half && (to == Double || e.hostMayServe()) {
 		if result, ok := to.fromHost(from.toHost(a)); ok {
 			return result
 		}
@@ -64,7 +65,7 @@ func (e *Env) Convert(to, from Format, a uint64) uint64 {
 
 // ToInteger rounds a to an integer.
 func (e *Env) ToInteger(to Integer, from Format, a uint64) uint64 {
-	if from.isZero(a) {
+	if a = e.operand(from, a); from.isZero(a) {
 		return 0
 	}
 	// NaNs and infinities unpack as numbers beyond every integer.
@@ -89,4 +90,21 @@ func (e *Env) FromInteger(to Format, from Integer, a uint64) uint64 {
 	}
 	negative := a > from.limit(false)
 	return e.round(to, number{negative, 0, from.pack(negative, a)})
+}
+
+// RoundToIntegral rounds a to a whole number. It raises Inexact only if it signals.
+func (e *Env) RoundToIntegral(f Format, a uint64, signals bool) uint64 {
+	a = e.operand(f, a)
+	if f.isNaN(a) {
+		return e.propagateNaN(f, f, a)
+	}
+	n := f.unpack(a)
+	if f.isZero(a) || n.exponent >= -int(f.spareBits()) {
+		return a
+	}
+	whole, inexact := e.Rounding.shift(n, uint(-n.exponent))
+	if inexact && signals {
+		e.Flags |= Inexact
+	}
+	return f.sign(n.negative) | e.FromInteger(f, Uint64, whole)
 }

@@ -8,17 +8,23 @@ type Format uint8
 const (
 	Single Format = iota
 	Double
+	// Half is only for Convert.
+	Half
+	formatCount
 )
 
-// The shapes are computed, so that the hot paths need no branch or table.
-func (f Format) fractionBits() uint { return 23 + 29*uint(f) }
-func (f Format) signBit() uint64    { return 1<<31 + (1<<63-1<<31)*uint64(f) }
-func (f Format) infinity() uint64   { return 0xff<<23 + (0x7ff<<52-0xff<<23)*uint64(f) }
+// The shapes are packed, a byte for each format, so that the hot paths need no
+// branch or table.
+func (f Format) byteOf(shapes uint) uint { return shapes >> (8 * uint(f) % 32) % 64 }
+
+func (f Format) fractionBits() uint { return f.byteOf(23 | 52<<8 | 10<<16) }
+func (f Format) signBit() uint64    { return 1 << f.byteOf(31|63<<8|15<<16) }
+func (f Format) infinity() uint64   { return f.signBit() - f.smallestNormal() }
 
 // bias is also the exponent of the largest finite number.
-func (f Format) bias() int { return 127 + (1023-127)*int(f) }
+func (f Format) bias() int { return 1<<f.byteOf(7|10<<8|4<<16) - 1 }
 
-func (f Format) smallestNormal() uint64 { return f.signBit() - f.infinity() }
+func (f Format) smallestNormal() uint64 { return 1 << f.fractionBits() }
 func (f Format) quietBit() uint64       { return f.smallestNormal() >> 1 }
 
 func (f Format) magnitude(a uint64) uint64 { return a &^ f.signBit() }
@@ -26,9 +32,6 @@ func (f Format) isNegative(a uint64) bool  { return a&f.signBit() != 0 }
 func (f Format) isZero(a uint64) bool      { return f.magnitude(a) == 0 }
 func (f Format) isInfinite(a uint64) bool  { return f.magnitude(a) == f.infinity() }
 func (f Format) isNaN(a uint64) bool       { return f.magnitude(a) > f.infinity() }
-func (f Format) isSignalling(a uint64) bool {
-	return f.isNaN(a) && a&f.quietBit() == 0
-}
 
 // sign returns the zero of the given sign.
 func (f Format) sign(negative bool) uint64 {
@@ -66,10 +69,10 @@ func (f Format) unpack(a uint64) number {
 // Classify returns a word with one bit set. From bit 0 they stand for -infinity,
 // -normal, -subnormal, -0, +0, +subnormal, +normal, +infinity, a signalling NaN
 // and a quiet NaN.
-func Classify(f Format, a uint64) uint64 {
+func (p *Policy) Classify(f Format, a uint64) uint64 {
 	var fromZero uint
 	switch {
-	case f.isSignalling(a):
+	case p.isSignalling(f, a):
 		return 1 << 8
 	case f.isNaN(a):
 		return 1 << 9

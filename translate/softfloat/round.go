@@ -41,6 +41,10 @@ func (e *Env) round(f Format, n number) uint64 {
 	if field > 2*f.bias() {
 		return e.overflow(f, n.negative)
 	}
+	if field < 1 && e.flushes(f) {
+		e.Flags |= Underflow
+		return f.sign(n.negative)
+	}
 	subnormalShift := max(1-field, 0)
 	significand, inexact := e.Rounding.shift(n, f.spareBits()+uint(subnormalShift))
 	if inexact {

@@ -98,26 +98,37 @@ func TestSqrt(t *testing.T) {
 		})
 }
 
-func TestComparisons(t *testing.T) {
-	for name, comparison := range map[string]struct {
-		run   func(*Env, Format, uint64, uint64) bool
-		holds []int
-	}{
-		"equal": {(*Env).Equal, []int{0}}, "less": {(*Env).Less, []int{-1}}, "less or equal": {(*Env).LessEqual, []int{-1, 0}},
-	} {
-		number := map[bool]uint64{true: 1}
-		t.Run(name, func(t *testing.T) {
-			campaign(t, func(e *Env, f Format, in [3]uint64) uint64 { return number[comparison.run(e, f, in[0], in[1])] },
-				func(r reference, in [3]uint64) outcome {
-					if flags, found := nanFlags(r.format, in[:2]...); found && name == "equal" {
-						return outcome{0, flags}
-					} else if found {
-						return outcome{0, Invalid}
-					}
-					order := exactly(r.format, in[0]).Cmp(exactly(r.format, in[1]))
-					return outcome{number[slices.Contains(comparison.holds, order)], 0}
-				})
-		})
+func TestCompare(t *testing.T) {
+	for _, signals := range []bool{false, true} {
+		campaign(t, func(e *Env, f Format, in [3]uint64) uint64 { return uint64(e.Compare(f, in[0], in[1], signals)) },
+			func(r reference, in [3]uint64) outcome {
+				if flags, found := nanFlags(r.format, in[:2]...); found && signals {
+					return outcome{uint64(Unordered), Invalid}
+				} else if found {
+					return outcome{uint64(Unordered), flags}
+				}
+				order := exactly(r.format, in[0]).Cmp(exactly(r.format, in[1]))
+				return outcome{uint64([]Relations{Less, Equal, Greater}[order+1]), 0}
+			})
+	}
+}
+
+func TestRoundToIntegral(t *testing.T) {
+	host := [...]func(float64) float64{
+		NearestEven: math.RoundToEven, TowardZero: math.Trunc, Down: math.Floor, Up: math.Ceil, NearestAway: math.Round,
+	}
+	for _, signals := range []bool{false, true} {
+		campaign(t, func(e *Env, f Format, in [3]uint64) uint64 { return e.RoundToIntegral(f, in[0], signals) },
+			func(r reference, in [3]uint64) outcome {
+				if flags, found := nanFlags(r.format, in[0]); found {
+					return r.nan(flags)
+				}
+				want := outcome{encode(r.format, host[r.rounding](decode(r.format, in[0]))), 0}
+				if signals && want.bits != in[0] {
+					want.flags = Inexact
+				}
+				return want
+			})
 	}
 }
 
@@ -170,7 +181,7 @@ func TestClassify(t *testing.T) {
 		Double: {0xfff << 52, 0xffe << 52, 1<<63 | 1, 1 << 63, 0, 1<<52 - 1, 1 << 52, 0x7ff << 52, 0x7ff<<52 | 1, 0xfff8 << 48},
 	} {
 		for class, a := range examples {
-			if got := Classify(f, a); got != 1<<class {
+			if got := new(Policy).Classify(f, a); got != 1<<class {
 				t.Errorf("Classify(%d, %#x) = %#b, want bit %d", f, a, got, class)
 			}
 		}
@@ -187,7 +198,7 @@ func TestSingleMulAddRoundsOnce(t *testing.T) {
 }
 
 func TestPolicyChoosesTheDefaultNaN(t *testing.T) {
-	e := Env{Policy: Policy{DefaultNaNs: [2]uint64{Single: 0xffc00000}}}
+	e := Env{Policy: Policy{DefaultNaNs: [formatCount]uint64{Single: 0xffc00000}}}
 	if single, double := e.Div(Single, 0, 0), e.Div(Double, 0, 0); single != 0xffc00000 || double != 0x7ff8<<48 {
 		t.Errorf("0/0 gave %#x and %#x", single, double)
 	}

@@ -25,6 +25,8 @@ const (
 	InsertFloat = map0F3A | prefix66 | 0x21 // takes an immediate
 	ToVector    = map0F | prefix66 | 0x6e   // dst, -, src; Sized
 	FromVector  = map0F | prefix66 | 0x7e   // src, -, dst; Sized
+	RoundSingle = map0F3A | prefix66 | 0x0a // dst, upper bits, src; takes an immediate
+	RoundDouble = map0F3A | prefix66 | 0x0b // likewise
 	mxcsr       = map0F | 0xae              // the register field extends the opcode
 	compareFlag = map0F | 0x2e              // see CompareFloats
 	fusedBase   = map0F38 | prefix66 | 0xb9 // see Fused
@@ -45,7 +47,6 @@ const (
 	MinFloat     = map0F | 0x5d
 	DivFloat     = map0F | 0x5e
 	MaxFloat     = map0F | 0x5f
-	CompareMask  = map0F | 0xc2 // takes an immediate
 )
 
 // Unused stands for the middle operand of an instruction that has none.
@@ -94,12 +95,9 @@ func (a *Assembler) Vex(v Vex, reg, middle Reg, rm Operand, immediate ...byte) {
 }
 
 // CompareFloats sets the flags as an unsigned comparison does, and Unordered for a
-// NaN. Unless signalling, a quiet NaN raises no exception.
-func (a *Assembler) CompareFloats(size Size, signalling bool, x, y Reg) {
+// NaN.
+func (a *Assembler) CompareFloats(size Size, x, y Reg) {
 	v := compareFlag
-	if signalling {
-		v++
-	}
 	if size == 8 {
 		v |= prefix66
 	}
