@@ -73,15 +73,19 @@ func tiers(seed uint64) []tier {
 	return []tier{{}, {true, 1}, {true, []uint32{2, 3, 7, 30, 0}[seed%5]}}
 }
 
+// slack is mapped on both sides of a core, so that a missing bounds check shows as
+// a mismatch with a seed, and not as a crash.
+const slack = 1<<32 + 1<<20
+
 // core runs one image on one tier.
 type core struct {
 	*cpu.State
-	tier   tier
-	target *oracle.Target
-	image  *oracle.Image
-	memory []byte
-	cache  *blockcache.Cache
-	worker *blockcache.Worker
+	tier    tier
+	target  *oracle.Target
+	image   *oracle.Image
+	mapping []byte
+	cache   *blockcache.Cache
+	worker  *blockcache.Worker
 }
 
 func newCore(target *oracle.Target, m *oracle.Image, e tier, costs cpu.Costs, markers uint64) *core {
@@ -99,11 +103,11 @@ func newCore(target *oracle.Target, m *oracle.Image, e tier, costs cpu.Costs, ma
 
 // twin returns a core at the start of the program, with c's cache and worker.
 func (c core) twin() *core {
-	memory, err := unix.Mmap(-1, 0, cpu.HeaderSize+len(c.image.RAM), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	mapping, err := unix.Mmap(-1, 0, 2*slack, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
 		panic(err)
 	}
-	c.State, c.memory = cpu.At(memory), memory
+	c.State, c.mapping = cpu.At(mapping[slack:]), mapping
 	c.reset()
 	return &c
 }
@@ -121,12 +125,12 @@ func (c *core) close() {
 }
 
 func (c *core) unmap() {
-	if err := unix.Munmap(c.memory); err != nil {
+	if err := unix.Munmap(c.mapping); err != nil {
 		panic(err)
 	}
 }
 
-func (c *core) ram() []byte { return c.memory[cpu.HeaderSize:] }
+func (c *core) ram() []byte { return c.mapping[slack+cpu.HeaderSize:][:len(c.image.RAM)] }
 
 // from returns the RAM from an address on.
 func (c *core) from(address uint64) []byte { return c.ram()[address-c.image.Layout.Readable.Start:] }
