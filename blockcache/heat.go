@@ -41,6 +41,13 @@ func (b *block) record(way ir.Way, target uint64) {
 	}
 }
 
+// noteEntered marks a block that has run, but never to its end.
+func (b *block) noteEntered() {
+	if !b.entered.Load() {
+		b.entered.Store(true)
+	}
+}
+
 // steadyRuns is how many runs there must be for each change of a steady target.
 const steadyRuns = 16
 

@@ -61,6 +61,9 @@ func runClosures(c *Cache, b *block, s *cpu.State, deadline uint64) {
 
 func (w *Worker) runTiered(c *Cache, b *block, s *cpu.State, deadline uint64) {
 	declined := s.Replaying()
+	if declined && b != nil && b.trusted {
+		b = c.firstUnit(b)
+	}
 	for b != nil {
 		if b.trusted && !declined && amd64.Usable(s, deadline) {
 			if entry := b.entry.Load(); entry != nil && entry.Admits(s) {
@@ -72,11 +75,13 @@ func (w *Worker) runTiered(c *Cache, b *block, s *cpu.State, deadline uint64) {
 		declined = false
 		way := b.chain(s)
 		if way == closure.Stopped {
-			b.entered.Store(true)
+			b.noteEntered()
 			return
 		}
 		e := b.retire(s, way)
-		b.record(way, s.PC)
+		if b.trusted {
+			b.record(way, s.PC)
+		}
 		if expires(s, e.Checkpoint, deadline) {
 			return
 		}

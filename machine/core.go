@@ -79,6 +79,8 @@ func (m *Machine) addCore(g *group, memory []byte) {
 // boot touches the core's first pages. It waits for the core's first run, so that
 // all threads share the page faults.
 func (c *Core) boot() {
+	// Go would check the pointer by reading, and the page would fault once more.
+	c.state.Reg[0] = 0
 	g := c.group
 	bottom := g.Stack.End - uint64(len(g.stack))
 	copy(c.ram[bottom-g.Readable.Start:], g.stack)

@@ -25,6 +25,10 @@ var (
 	stateFlags    = asm.Mem(state, int32(unsafe.Offsetof(cpu.State{}.FloatFlags)))
 )
 
+// unwinding is no guest address. An exit returns it through every host call, because
+// dropping the stack instead would make the host mispredict all of Go's returns.
+var unwinding = asm.Imm(-1)
+
 func home(slot cpu.Reg) asm.Operand {
 	return asm.Mem(state, int32(unsafe.Offsetof(cpu.State{}.Reg))+8*int32(slot))
 }
@@ -50,8 +54,12 @@ func (c *Code) emitRoutines() {
 	a.Store(8, statePC, asm.R(asm.RAX))
 	arrive(true)
 
+	unwind := a.Here()
+	a.Return()
 	a.Align(16)
 	dispatch := a.Here()
+	a.Op(asm.Cmp, 8, asm.R(asm.RAX), unwinding)
+	a.JumpIf(asm.Equal, unwind)
 	c.lookUp()
 	a.JumpTo(asm.R(asm.RAX))
 
@@ -104,10 +112,16 @@ func (c *Code) emitEnter() (enter, enterWithFloats asm.Label) {
 	a.CallTo(inFrame(unsafe.Offsetof(frame{}.target)))
 
 	// A guest return with no host call to match it ends up here.
-	unmatched := a.Here()
+	unmatched, leave := a.Here(), a.NewLabel()
+	a.Op(asm.Cmp, 8, asm.R(asm.RAX), unwinding)
+	a.JumpIf(asm.Equal, leave)
 	c.lookUp()
 	a.CallTo(asm.R(asm.RAX))
 	a.Jump(unmatched)
+
+	a.Bind(leave)
+	a.Load(8, asm.RSP, asm.Mem(asm.RSP, int32(unsafe.Offsetof(frame{}.goRSP))))
+	a.Return()
 	return enter, enterWithFloats
 }
 
@@ -133,8 +147,15 @@ func (c *Code) emitExit(exit asm.Label) (exitWithFloats asm.Label) {
 	a.Load(4, asm.RCX, asm.Mem(asm.RSP, 0))
 	a.Store(4, inFrame(unsafe.Offsetof(frame{}.exit)), asm.R(asm.RCX))
 	a.StoreMXCSR(inFrame(unsafe.Offsetof(frame{}.mxcsr)))
+
+	// Go needs its rounding mode back, but never looks at the exceptions.
+	restored := a.NewLabel()
+	a.Op(asm.Cmp, 4, inFrame(unsafe.Offsetof(frame{}.mxcsr)), asm.Imm(maskedExceptions|exceptionBits))
+	a.JumpIf(asm.BelowEqual, restored)
 	a.LoadMXCSR(inFrame(unsafe.Offsetof(frame{}.goMXCSR)))
-	a.Load(8, asm.RSP, inFrame(unsafe.Offsetof(frame{}.goRSP)))
+	a.Bind(restored)
+	a.Op(asm.Add, 8, asm.R(asm.RSP), asm.Imm(8))
+	a.Load(8, asm.RAX, unwinding)
 	a.Return()
 	return exitWithFloats
 }
