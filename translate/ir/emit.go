@@ -35,6 +35,21 @@ func (b *Builder) Compare(cond Cond, x, y Value) Value {
 // Select returns x if cond is not 0, else y.
 func (b *Builder) Select(cond, x, y Value) Value { return b.Apply(Select, x.Type, cond, x, y) }
 
+// GetHalf returns a half of a double as a single: the high one if half is 1.
+func (b *Builder) GetHalf(double Value, half uint8) Value {
+	return b.emit(Inst{Op: GetHalf, Type: F32, Half: half, Args: [3]Value{double}})
+}
+
+// SetHalf returns a double with one half replaced by a single.
+func (b *Builder) SetHalf(double Value, half uint8, single Value) Value {
+	return b.emit(Inst{Op: SetHalf, Type: F64, Half: half, Args: [3]Value{double, single}})
+}
+
+// AddScaled returns x + y<<scale, for a scale of at most 3.
+func (b *Builder) AddScaled(x, y Value, scale uint8) Value {
+	return b.emit(Inst{Op: AddScaled, Type: x.Type, Scale: scale, Args: [3]Value{x, y}})
+}
+
 // Memory describes an access.
 type Memory struct {
 	Base   Value
@@ -97,4 +112,14 @@ func (b *Builder) CompareFloats(relations softfloat.Relations, signals bool, x, 
 // RoundToIntegral returns x rounded to a whole number.
 func (b *Builder) RoundToIntegral(rounding softfloat.Rounding, signals bool, x Value) Value {
 	return b.emit(Inst{Op: FloatToIntegral, Type: x.Type, Rounding: rounding, Signals: signals, Args: [3]Value{x}})
+}
+
+// SingleOf returns the low (0) or high (1) half of a register that can hold a double.
+func (b *Builder) SingleOf(pair Value, half uint64) Value {
+	return b.Apply(SingleOf, F32, pair, Const(I32, half))
+}
+
+// WithSingle returns such a register with one half replaced.
+func (b *Builder) WithSingle(pair Value, half uint64, single Value) Value {
+	return b.Apply(WithSingle, F64, pair, single, Const(I32, half))
 }

@@ -24,9 +24,14 @@ const (
 	ShiftRight
 	ShiftRightSigned
 	RotateRight
+	LeadingZeros
+	ByteSwap
 	Extend  // the low Size bytes of a; it also truncates
 	Compare // 1 if Cond holds for a and b, else 0
 	Select  // b if a is not 0, else c
+	// Some guests keep two singles in the register of a double.
+	GetHalf // that Half of a
+	SetHalf // a, with that Half replaced by b
 
 	Load    // Size bytes at a+Offset
 	Store   // b, likewise
@@ -52,6 +57,8 @@ const (
 	FloatFromHalf
 	FloatToBits
 	FloatFromBits
+	SingleOf   // half b, a constant 0 or 1, of the 64 bits in a
+	WithSingle // a with the single b as its half c
 
 	GetFloatFlags
 	SetFloatFlags
@@ -110,9 +117,13 @@ var opTable = [opCount]struct {
 	ShiftRight:       {"shift_right", 'i', "rr", folds},
 	ShiftRightSigned: {"shift_right_signed", 'i', "rr", folds},
 	RotateRight:      {"rotate_right", 'i', "rr", folds},
+	LeadingZeros:     {"leading_zeros", 'i', "r", folds},
+	ByteSwap:         {"byte_swap", 'i', "r", folds},
 	Extend:           {"extend", 'i', "i", folds},
 	Compare:          {"compare", 'i', "ia", folds},
-	Select:           {"select", 'i', "irr", folds},
+	Select:           {"select", '*', "irr", folds},
+	GetHalf:          {"get_half", 'f', "f", folds},
+	SetHalf:          {"set_half", 'f', "rf", folds},
 
 	Load:    {"load", '*', "i", stops},
 	Store:   {"store", '-', "i*", stops | changes},
@@ -138,6 +149,8 @@ var opTable = [opCount]struct {
 	FloatFromHalf:   {"float_from_half", 'f', "i", stops | changes},
 	FloatToBits:     {"float_to_bits", 'i', "f", 0},
 	FloatFromBits:   {"float_from_bits", 'f', "i", 0},
+	SingleOf:        {"single_of", 'f', "fi", 0},
+	WithSingle:      {"with_single", 'f', "rfi", 0},
 
 	GetFloatFlags:   {"get_float_flags", 'i', "", 0},
 	SetFloatFlags:   {"set_float_flags", '-', "i", changes},

@@ -45,7 +45,7 @@ func TestInstructionsDecodeAsMeant(t *testing.T) {
 		"rorx rcx, r9, 0x7":              func(a *Assembler) { a.RotateX(8, RCX, R(R9), 7) },
 		"vaddsd xmm15, xmm1, xmm9":       func(a *Assembler) { a.Vex(AddFloat.Scalar(8), X15, X0+1, R(X0+9)) },
 		"vfnmsub231ss xmm15, xmm2, xmm3": func(a *Assembler) { a.Vex(Fused(4, true, true), X15, X0+2, R(X0+3)) },
-		"vcomisd xmm4, xmm12":            func(a *Assembler) { a.CompareFloats(8, true, X0+4, X0+12) },
+		"vucomisd xmm4, xmm12":           func(a *Assembler) { a.CompareFloats(8, X0+4, X0+12) },
 		"vcvttss2si rax, xmm5":           func(a *Assembler) { a.Vex(Truncate.Scalar(4).Sized(8), RAX, Unused, R(X0+5)) },
 	} {
 		insts := decoded(t, emit)
