@@ -46,13 +46,15 @@ func (c *Cache) follow(s *cpu.State, from *block, e *edge) *block {
 	if next == nil || !next.trusted || !from.trusted {
 		return next
 	}
-	if from.source.End.Hint == ir.Call {
+	taken := e == &from.edges[ir.Taken]
+	indirect := from.indirect && taken
+	if from.source.End.Hint == ir.Call && taken {
 		c.expectReturn(from)
-	} else if !from.indirect {
+	} else if !indirect {
 		next.joinFunction(from)
 	}
 	// An indirect edge is not linked: threads would fight over the cache line.
-	if !from.indirect {
+	if !indirect {
 		e.link.Store(next)
 	}
 	return next
@@ -69,11 +71,13 @@ func (c *Cache) firstUnit(b *block) *block {
 		c.translating.Lock()
 		defer c.translating.Unlock()
 		code := c.segmentAt(units[0].PC)
-		first = c.translate(code.Bytes[units[0].PC-code.Address:], units[0].PC, translate.OneUnit)
-		rest := c.trustedBlock(code, units[1].PC)
-		// No region has an entry in the middle of a block, however often it is regrown.
-		rest.regrown = maxRegrowth
-		first.edges[ir.Next].link.Store(rest)
+		first = c.translate(code.Bytes[units[0].PC-code.Address:], units[0].PC, 0, translate.OneUnit)
+		if c.builder.Mode() == 0 {
+			rest := c.trustedBlock(code, units[1].PC)
+			// No region has an entry in the middle of a block, however often it is regrown.
+			rest.regrown = maxRegrowth
+			first.edges[ir.Next].link.Store(rest)
+		}
 	}
 	b.first.Store(first)
 	return first

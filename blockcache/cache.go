@@ -111,7 +111,8 @@ func (s *segment) find(pc uint64) *block {
 // blockAt returns the block at s.PC, or nil if that is not executable.
 func (c *Cache) blockAt(s *cpu.State) *block {
 	code := c.segmentAt(s.PC)
-	if code == nil {
+	// A core is in a mode here only after it has stopped in one, which is rare.
+	if code == nil || s.Reg[cpu.Mode] != 0 {
 		return c.mutableBlockAt(s)
 	}
 	if b := code.find(s.PC); b != nil {
@@ -129,7 +130,7 @@ func (c *Cache) trustedBlock(code *segment, pc uint64) *block {
 		return b
 	}
 	offset := pc - code.Address
-	b := c.translate(code.Bytes[offset:], pc, translate.ToTransfer)
+	b := c.translate(code.Bytes[offset:], pc, 0, translate.ToTransfer)
 	b.trusted = true
 	slot := &code.pages[offset/pageSize]
 	if slot.Load() == nil {
@@ -140,8 +141,8 @@ func (c *Cache) trustedBlock(code *segment, pc uint64) *block {
 }
 
 // translate makes a block. The caller holds the lock.
-func (c *Cache) translate(code []byte, pc uint64, extent translate.Extent) *block {
-	source := c.config.Arch.Block(c.builder, code, pc, extent)
+func (c *Cache) translate(code []byte, pc, mode uint64, extent translate.Extent) *block {
+	source := c.config.Arch.BlockInMode(c.builder, code, pc, mode, extent)
 	b := &block{source: source, chain: closure.Compile(source, &c.target), indirect: source.End.Kind == ir.Indirect}
 	for way := range b.edges {
 		b.edges[way].Edge = source.Edges[way]

@@ -14,9 +14,12 @@ import (
 // RAM holds, whatever was translated before.
 type mutableBlocks struct {
 	sync.RWMutex
-	byAddress map[uint64][]mutableBlock
+	byAddress map[place][]mutableBlock
 	count     int
 }
+
+// place is an address, and the value of cpu.Mode there.
+type place struct{ pc, mode uint64 }
 
 type mutableBlock struct {
 	*block
@@ -39,24 +42,25 @@ func (c *Cache) mutableBlockAt(s *cpu.State) *block {
 	if code == nil {
 		return nil
 	}
-	if b := c.mutable.find(s.PC, code); b != nil {
+	at := place{s.PC, s.Reg[cpu.Mode]}
+	if b := c.mutable.find(at, code); b != nil {
 		return b
 	}
 	c.translating.Lock()
-	b := c.translate(code, s.PC, translate.ToStore)
+	b := c.translate(code, at.pc, at.mode, translate.ToStore)
 	c.translating.Unlock()
 	size := b.edges[ir.Next].PC - s.PC
 	if b.source.End.Kind == ir.Fault {
 		size = min(size+longestInstruction, uint64(len(code)))
 	}
-	c.mutable.add(s.PC, mutableBlock{b, bytes.Clone(code[:size])})
+	c.mutable.add(at, mutableBlock{b, bytes.Clone(code[:size])})
 	return b
 }
 
-func (m *mutableBlocks) find(pc uint64, code []byte) *block {
+func (m *mutableBlocks) find(at place, code []byte) *block {
 	m.RLock()
 	defer m.RUnlock()
-	for _, version := range m.byAddress[pc] {
+	for _, version := range m.byAddress[at] {
 		if bytes.HasPrefix(code, version.code) {
 			return version.block
 		}
@@ -64,13 +68,13 @@ func (m *mutableBlocks) find(pc uint64, code []byte) *block {
 	return nil
 }
 
-func (m *mutableBlocks) add(pc uint64, b mutableBlock) {
+func (m *mutableBlocks) add(at place, b mutableBlock) {
 	m.Lock()
 	defer m.Unlock()
 	if m.count%maxMutableBlocks == 0 {
-		m.byAddress = map[uint64][]mutableBlock{}
+		m.byAddress = map[place][]mutableBlock{}
 	}
 	m.count++
-	older := m.byAddress[pc]
-	m.byAddress[pc] = append([]mutableBlock{b}, older[:min(len(older), maxVersions-1)]...)
+	older := m.byAddress[at]
+	m.byAddress[at] = append([]mutableBlock{b}, older[:min(len(older), maxVersions-1)]...)
 }

@@ -132,7 +132,11 @@ func (t *nativeTier) Block(pc uint64) *ir.Block {
 
 func (t *nativeTier) Prefix(pc, end uint64) *ir.Block {
 	code := t.cache.segmentAt(pc)
-	return t.cache.config.Arch.Block(t.cache.builder, code.Bytes[pc-code.Address:end-code.Address], pc, translate.ToTransfer)
+	prefix := t.cache.config.Arch.Block(t.cache.builder, code.Bytes[pc-code.Address:end-code.Address], pc, translate.ToTransfer)
+	if t.cache.builder.Mode() != 0 {
+		return t.Block(pc) // the block at end reads the same bytes differently
+	}
+	return prefix
 }
 
 func (t *nativeTier) Profile(pc uint64) region.Profile {

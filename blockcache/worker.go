@@ -130,7 +130,7 @@ func (w *Worker) Step(c *Cache, s *cpu.State) {
 		return
 	}
 	c.translating.Lock()
-	b := c.translate(code, s.PC, translate.OneUnit)
+	b := c.translate(code, s.PC, s.Reg[cpu.Mode], translate.OneUnit)
 	c.translating.Unlock()
 	if way := b.chain(s); way != closure.Stopped {
 		b.retire(s, way)

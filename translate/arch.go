@@ -18,6 +18,8 @@ type Arch struct {
 	Class     elf.Class
 	BigEndian bool
 	Float     softfloat.Policy
+	// CodeTag is set in every pointer to code, but not in the PC.
+	CodeTag uint64
 
 	// Registers names the slots, by cpu.Reg.
 	Registers            []string
@@ -32,6 +34,10 @@ type Arch struct {
 	Lower func(b *ir.Builder, code []byte)
 	// Disassemble prints the instruction at the start of code.
 	Disassemble func(code []byte, pc uint64) (text string, size int)
+	// Unsupported names the instruction at the start of code if it belongs to an
+	// extension that Lower lacks, with the compiler flags that avoid it. Otherwise the
+	// name is empty. The field may be nil.
+	Unsupported func(code []byte) (name, flags string)
 }
 
 // SyscallABI names the registers of a Linux system call.
@@ -51,6 +57,9 @@ func (a *Arch) Word() ir.Type {
 
 // WordSize returns the size of an address in bytes.
 func (a *Arch) WordSize() int { return int(a.Word().Size()) }
+
+// CodeAddress returns the address that a pointer to code stands for.
+func (a *Arch) CodeAddress(pointer uint64) uint64 { return pointer &^ a.CodeTag }
 
 // ByteOrder returns the order of data in memory.
 func (a *Arch) ByteOrder() binary.ByteOrder {
@@ -74,12 +83,21 @@ const (
 
 // Block translates the block at pc, whose bytes begin code.
 func (a *Arch) Block(b *ir.Builder, code []byte, pc uint64, extent Extent) *ir.Block {
-	b.Start(pc)
+	return a.BlockInMode(b, code, pc, 0, extent)
+}
+
+// longestMode is the most units for which cpu.Mode stays other than 0.
+const longestMode = 4
+
+// BlockInMode is Block for a core whose cpu.Mode slot holds mode.
+func (a *Arch) BlockInMode(b *ir.Builder, code []byte, pc, mode uint64, extent Extent) *ir.Block {
+	b.StartInMode(pc, mode)
 	for {
 		b.Open()
 		a.Lower(b, code[b.NextPC()-pc:])
 		b.Retire()
-		if b.Ended() || b.Units() == ir.MaxUnits || b.NextPC()-pc >= uint64(len(code)) ||
+		full := b.Units() >= ir.MaxUnits-longestMode && b.Mode() == 0
+		if b.Ended() || full || b.NextPC()-pc >= uint64(len(code)) ||
 			extent == OneUnit || extent == ToStore && b.Stored() {
 			return b.Finish()
 		}

@@ -158,6 +158,10 @@ func (c *compiler) body() bool {
 			c.dropTemps()
 		}
 		c.note(c.unit().PC, in)
+		if in.Guard.InReg {
+			c.guarded(in)
+			continue
+		}
 		if c.op(in) {
 			c.facts.Apply(in)
 			continue
@@ -191,11 +195,15 @@ func (c *compiler) op(in *ir.Inst) bool {
 	case ir.StoreIf, ir.SetRounding, ir.GetInstructions, ir.GetCycles:
 		return false
 	}
-	if in.Op.Folds() && !in.Type.IsFloat() {
+	switch {
+	case !in.Op.Folds():
+		return c.float(in)
+	case in.Type.IsFloat():
+		c.floatBits(in)
+	default:
 		c.integer(in)
-		return true
 	}
-	return c.float(in)
+	return true
 }
 
 func (c *compiler) trap(in *ir.Inst) bool {

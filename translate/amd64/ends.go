@@ -6,6 +6,9 @@ import (
 )
 
 func (c *compiler) end() {
+	if c.node.End.Guard.InReg {
+		c.guardEnd()
+	}
 	switch n := c.node; n.End.Kind {
 	case ir.Branch:
 		c.branch()

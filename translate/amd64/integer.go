@@ -50,6 +50,10 @@ func (c *compiler) integer(in *ir.Inst) {
 		c.shift(in, asm.RightSigned, a, b)
 	case ir.RotateRight:
 		c.rotate(in, a, b)
+	case ir.LeadingZeros:
+		c.leadingZeros(in)
+	case ir.ByteSwap:
+		c.byteSwap(in)
 	case ir.Compare:
 		c.setIf(in, a, b)
 	case ir.Select:

@@ -35,9 +35,13 @@ func Compile(block *ir.Block, target *ir.Target) Chain {
 	p := &program{block, target}
 	steps := make([]step, len(block.Insts)+1)
 	for i := range block.Insts {
-		steps[i] = p.stepFor(i)
+		if !block.Insts[i].Guard.InReg {
+			steps[i] = p.stepFor(i)
+		}
 	}
-	steps[len(block.Insts)] = p.lastStep()
+	if !block.End.Guard.InReg {
+		steps[len(block.Insts)] = p.lastStep()
+	}
 
 	var chain Chain
 	for i := len(steps) - 1; i >= 0; i-- {
@@ -82,6 +86,10 @@ func (p *program) finish(s *cpu.State, i uint16) ir.Way {
 
 func (p *program) end(s *cpu.State) ir.Way {
 	end := &p.End
+	if skipped(s, end.Guard) {
+		s.PC = p.Edges[ir.Next].PC
+		return ir.Next
+	}
 	switch end.Kind {
 	case ir.Continue:
 		return ir.Next

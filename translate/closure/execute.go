@@ -15,8 +15,13 @@ func read(s *cpu.State, v ir.Value) uint64 {
 	return v.Const
 }
 
+func skipped(s *cpu.State, guard ir.Value) bool { return guard.InReg && s.Reg[guard.Reg] == 0 }
+
 // execute runs any op. It returns false if that ended the run.
 func (p *program) execute(s *cpu.State, in *ir.Inst) bool {
+	if skipped(s, in.Guard) {
+		return true
+	}
 	a, b, c := read(s, in.Args[0]), read(s, in.Args[1]), read(s, in.Args[2])
 	switch in.Op {
 	case ir.Load:

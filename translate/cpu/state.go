@@ -12,6 +12,11 @@ type Reg uint8
 // numbers its guest's registers below it.
 const FirstTemp Reg = 128
 
+// Mode is the slot for guest state that changes what code means, such as being within
+// a group of conditional instructions. It is 0 wherever a transfer leads, and a
+// constant while a block is translated.
+const Mode = FirstTemp - 1
+
 // HeaderSize is the distance from a core's State to the first byte of its RAM.
 // A fixed distance lets one host register address both. Only the header's first
 // page is ever touched.

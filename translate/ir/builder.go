@@ -16,13 +16,18 @@ type Builder struct {
 	costs   cpu.Costs
 	markers uint64
 
-	block     Block
-	at        Point // past the instructions seen so far
-	unitStart int   // index of the unit's first Inst
-	nextTemp  cpu.Reg
-	writes    []write
-	constants []write // guest registers whose value is known
-	stored    bool
+	block          Block
+	at             Point // past the instructions seen so far
+	unitStart      int   // index of the unit's first Inst
+	nextTemp       cpu.Reg
+	writes         []write
+	constants      []write // guest registers whose value is known
+	stored         bool
+	guard          Value // of the open When
+	last, annulled Point // the work of the latest instruction, and what Next leaves out
+
+	// Memo is the front end's to use. It is 0 at the start of a block.
+	Memo uint8
 }
 
 type write struct {
@@ -40,9 +45,18 @@ func NewBuilder(word Type, costs cpu.Costs, markers uint64) *Builder {
 func (b *Builder) Start(pc uint64) {
 	b.block = Block{Units: b.block.Units[:0], Insts: b.block.Insts[:0]}
 	b.at = Point{PC: pc}
-	b.constants = b.constants[:0]
-	b.stored = false
+	b.constants = append(b.constants[:0], write{cpu.Mode, Const(I32, 0)})
+	b.stored, b.annulled, b.Memo = false, Point{}, 0
 }
+
+// StartInMode begins a block for a core whose cpu.Mode slot holds mode.
+func (b *Builder) StartInMode(pc, mode uint64) {
+	b.Start(pc)
+	b.constants[0].value.Const = mode
+}
+
+// Mode returns the value of the cpu.Mode slot.
+func (b *Builder) Mode() uint64 { return b.Get(I32, cpu.Mode).Const }
 
 // PC returns the address of the open unit.
 func (b *Builder) PC() uint64 { return b.block.LastUnit().PC }
@@ -71,6 +85,7 @@ func (b *Builder) Count(size int, class cpu.Class) {
 	b.at.PC = (b.at.PC + uint64(size)) & b.word.Mask()
 	b.at.Instructions++
 	b.at.Cycles += uint32(b.costs[class])
+	b.last = Point{Instructions: 1, Cycles: uint32(b.costs[class])}
 }
 
 // Get returns the value of a guest register.
@@ -87,6 +102,9 @@ func (b *Builder) Get(t Type, reg cpu.Reg) Value {
 
 // Set gives a guest register a value.
 func (b *Builder) Set(reg cpu.Reg, value Value) {
+	if b.Conditional() {
+		value = b.Select(b.guard, value, b.Get(value.Type, reg))
+	}
 	b.writes = append(without(b.writes, reg), write{reg, value})
 }
 
@@ -98,7 +116,8 @@ func without(writes []write, reg cpu.Reg) []write {
 	return slices.DeleteFunc(writes, func(w write) bool { return w.reg == reg })
 }
 
-// Retire closes the open unit and makes its register writes.
+// Retire makes the open unit's register writes. A front end may call it early, once
+// the unit can no longer stop, so that later ops read the registers themselves.
 func (b *Builder) Retire() {
 	// The writes and the End read their operands at once, so an operand that is
 	// about to be overwritten is copied first.
@@ -130,15 +149,17 @@ func (b *Builder) Retire() {
 // directly, where nothing after that op can tell.
 func (b *Builder) retarget(w write, later []write) bool {
 	temp := w.value.Reg
-	if !w.value.InReg || temp < cpu.FirstTemp || b.block.End.Reads(temp) ||
+	if !w.value.InReg || temp < cpu.FirstTemp || b.block.End.Reads(temp) || b.guard.Is(temp) ||
 		slices.ContainsFunc(later, func(l write) bool { return l.value.Is(temp) }) {
 		return false
 	}
 	for i := len(b.block.Insts) - 1; i >= b.unitStart; i-- {
 		in := &b.block.Insts[i]
 		if in.Writes(temp) {
-			in.Dst = w.reg
-			return true
+			if !in.Guard.InReg {
+				in.Dst = w.reg
+			}
+			return !in.Guard.InReg
 		}
 		if in.Op.Stops() || in.Reads(temp) || in.Reads(w.reg) {
 			break
@@ -149,9 +170,10 @@ func (b *Builder) retarget(w write, later []write) bool {
 
 // Finish returns the block, optimised. The builder may then start another.
 func (b *Builder) Finish() *Block {
-	b.block.Edges[Next] = Edge{Point: b.at}
+	b.block.Edges[Next] = Edge{Point: Point{b.at.PC, b.at.Instructions - b.annulled.Instructions, b.at.Cycles - b.annulled.Cycles}}
 	combinePairs(&b.block)
 	dropDead(&b.block)
+	sinkComparisons(&b.block)
 	block := b.block
 	block.Units = slices.Clone(block.Units)
 	block.Insts = slices.Clone(block.Insts)
@@ -170,6 +192,9 @@ func (b *Builder) emit(in Inst) Value {
 
 func (b *Builder) append(in Inst) Value {
 	in.Unit = b.unit()
+	if in.Op.has(stops | changes) {
+		in.Guard = b.guard
+	}
 	var result Value
 	if in.Type != Void {
 		in.Dst = b.nextTemp

@@ -6,13 +6,21 @@ import "github.com/coremesh/coremesh/translate/cpu"
 
 // Jump goes to an address that the instruction itself holds.
 func (b *Builder) Jump(target uint64, hint Hint) {
-	b.block.End = End{Kind: Jump, Hint: hint}
+	if b.Conditional() && hint == Plain {
+		b.Branch(NotEqual, b.guard, Const(b.guard.Type, 0), target)
+		return
+	}
+	b.jump(target, hint)
+}
+
+func (b *Builder) jump(target uint64, hint Hint) {
+	b.block.End = End{Kind: Jump, Hint: hint, Guard: b.guard}
 	b.take(target)
 }
 
 // JumpIndirect goes to a computed address.
 func (b *Builder) JumpIndirect(target Value, hint Hint) {
-	b.Jump(target.Const, hint)
+	b.jump(target.Const, hint)
 	b.block.Edges[Taken].Checkpoint = true
 	if target.InReg {
 		b.block.End.Kind, b.block.End.A = Indirect, target
@@ -20,6 +28,7 @@ func (b *Builder) JumpIndirect(target Value, hint Hint) {
 }
 
 // Branch goes to target if cond holds. The instruction is counted as ClassBranch.
+// It takes no notice of a When.
 func (b *Builder) Branch(cond Cond, x, y Value, target uint64) {
 	if x.IsConst() {
 		cond, x, y = cond.Swapped(), y, x
@@ -29,6 +38,9 @@ func (b *Builder) Branch(cond Cond, x, y Value, target uint64) {
 	b.block.Edges[Taken].Cycles += uint32(b.costs[cpu.ClassTakenBranch]) - uint32(b.costs[cpu.ClassBranch])
 }
 
+// AnnulLast makes the instruction that was counted last count only on the Taken way.
+func (b *Builder) AnnulLast() { b.annulled = b.last }
+
 func (b *Builder) take(target uint64) {
 	to := b.at
 	to.PC = target & b.word.Mask()
@@ -36,17 +48,21 @@ func (b *Builder) take(target uint64) {
 }
 
 // Stop ends the run after the unit has retired.
-func (b *Builder) Stop(reason cpu.Reason) { b.block.End = End{Kind: Stop, Reason: reason} }
+func (b *Builder) Stop(reason cpu.Reason) {
+	b.block.End = End{Kind: Stop, Reason: reason, Guard: b.guard}
+}
 
 // Marker ends the run after the unit if the machine listens to code.
 func (b *Builder) Marker(code uint64, value Value) {
 	if b.markers>>code&1 != 0 {
-		b.block.End = End{Kind: Stop, Reason: cpu.Marker, Code: uint16(code), A: value}
+		b.block.End = End{Kind: Stop, Reason: cpu.Marker, Code: uint16(code), A: value, Guard: b.guard}
 	}
 }
 
 // Fault makes the unit fail.
 func (b *Builder) Fault(reason cpu.Reason) {
 	b.TrapIf(Const(b.word, 1), reason, Const(b.word, b.PC()))
-	b.block.End = End{Kind: Fault}
+	if !b.Conditional() {
+		b.block.End = End{Kind: Fault}
+	}
 }

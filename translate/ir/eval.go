@@ -36,13 +36,23 @@ func (c Cond) Holds(t Type, a, b uint64) bool {
 
 // Eval computes an op that Folds. It defines their meaning for every engine.
 func (in *Inst) Eval(a, b, c uint64) uint64 {
-	if in.Op == Move {
+	switch half := 32 * in.Half; in.Op {
+	case Move:
 		return a
+	case Select:
+		if a != 0 {
+			return b
+		}
+		return c
+	case GetHalf:
+		return a>>half | Box
+	case SetHalf:
+		return a&^(I32.Mask()<<half) | b&I32.Mask()<<half
 	}
-	return in.evalWide(a, b, c) & in.Type.Mask()
+	return in.evalWide(a, b) & in.Type.Mask()
 }
 
-func (in *Inst) evalWide(a, b, c uint64) uint64 {
+func (in *Inst) evalWide(a, b uint64) uint64 {
 	t := in.Type
 	signedA, signedB := SignExtend(a, t.Size()), SignExtend(b, t.Size())
 	switch in.Op {
@@ -74,15 +84,14 @@ func (in *Inst) evalWide(a, b, c uint64) uint64 {
 		return uint64(signedA >> (b & (t.Bits() - 1)))
 	case RotateRight:
 		return a>>(b&(t.Bits()-1)) | a<<(-b&(t.Bits()-1))
+	case LeadingZeros:
+		return t.Bits() - uint64(bits.Len64(a))
+	case ByteSwap:
+		return bits.ReverseBytes64(a) >> (64 - t.Bits())
 	case Extend:
 		return in.Extended(a)
 	case Compare:
 		return Bit(in.Cond.Holds(in.Args[0].Type, a, b))
-	case Select:
-		if a != 0 {
-			return b
-		}
-		return c
 	}
 	panic("ir: " + in.Op.String() + " does not fold")
 }

@@ -70,7 +70,10 @@ const Dynamic softfloat.Rounding = 7
 
 // Inst is one operation. The op table says which fields each Op reads.
 type Inst struct {
-	Args   [3]Value
+	Args [3]Value
+	// Guard, if there is one, makes the op do nothing when it is 0. The result is then
+	// a temporary that holds no particular value.
+	Guard  Value
 	Offset int64 // added to an address
 
 	Op   Op
@@ -80,6 +83,7 @@ type Inst struct {
 
 	Size   uint8 // bytes accessed or extended
 	Scale  uint8 // bits shifted by AddScaled
+	Half   uint8 // of a double: 0 for the low one, 1 for the high one
 	Signed bool  // the integer loaded, extended or converted
 	Cond   Cond
 	Access cpu.AccessKind
@@ -95,8 +99,11 @@ type Inst struct {
 
 // Reads reports whether reg is one of the operands.
 func (in *Inst) Reads(reg cpu.Reg) bool {
-	return in.Args[0].Is(reg) || in.Args[1].Is(reg) || in.Args[2].Is(reg)
+	return in.Args[0].Is(reg) || in.Args[1].Is(reg) || in.Args[2].Is(reg) || in.Guard.Is(reg)
 }
+
+// Inputs returns the operands and the guard.
+func (in *Inst) Inputs() []Value { return []Value{in.Args[0], in.Args[1], in.Args[2], in.Guard} }
 
 // Writes reports whether the result goes to reg.
 func (in *Inst) Writes(reg cpu.Reg) bool { return in.Type != Void && in.Dst == reg }
@@ -147,7 +154,9 @@ const (
 
 // End is a block's last step.
 type End struct {
-	A, B   Value
+	A, B Value
+	// Guard, if there is one, makes a Jump, Indirect or Stop just take Next when it is 0.
+	Guard  Value
 	Kind   EndKind
 	Cond   Cond
 	Hint   Hint
@@ -156,7 +165,13 @@ type End struct {
 }
 
 // Reads reports whether reg is one of the operands.
-func (e *End) Reads(reg cpu.Reg) bool { return e.A.Is(reg) || e.B.Is(reg) }
+func (e *End) Reads(reg cpu.Reg) bool { return e.A.Is(reg) || e.B.Is(reg) || e.Guard.Is(reg) }
+
+// Inputs returns the operands and the guard.
+func (e *End) Inputs() []Value { return []Value{e.A, e.B, e.Guard} }
+
+// Forks reports whether the way out depends on a condition.
+func (e *End) Forks() bool { return e.Kind == Branch || e.Guard.InReg }
 
 // Block is straight-line guest code. It has at least one unit.
 type Block struct {

@@ -39,7 +39,7 @@ func (s *RegSet) AddValues(values ...Value) {
 func dropDead(b *Block) {
 	guestRegs := RegSet{^uint64(0), ^uint64(0)}
 	live := guestRegs
-	live.AddValues(b.End.A, b.End.B)
+	live.AddValues(b.End.Inputs()...)
 	restarts := b.restartPoints()
 	kept := len(b.Insts)
 	for i, in := range slices.Backward(b.Insts) {
@@ -52,7 +52,7 @@ func dropDead(b *Block) {
 		if in.Type != Void {
 			live.Remove(in.Dst)
 		}
-		live.AddValues(in.Args[:]...)
+		live.AddValues(in.Inputs()...)
 		kept--
 		b.Insts[kept] = in
 	}

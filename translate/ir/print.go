@@ -35,11 +35,16 @@ func (in *Inst) String() string {
 		fmt.Fprintf(&text, " (%d bytes)", in.Size)
 	case AddScaled:
 		fmt.Fprintf(&text, " (<< %d)", in.Scale)
+	case GetHalf, SetHalf:
+		fmt.Fprintf(&text, " (%d)", in.Half)
 	case Compare:
 		fmt.Fprintf(&text, " (%v)", in.Cond)
 	}
 	if in.Signed {
 		text.WriteString(" signed")
+	}
+	if in.Guard.InReg {
+		fmt.Fprintf(&text, " when %v", in.Guard)
 	}
 	return text.String()
 }
@@ -51,6 +56,9 @@ func (b *Block) String() string {
 		fmt.Fprintf(&text, "%x: %v\n", b.Units[b.Insts[i].Unit].PC, &b.Insts[i])
 	}
 	fmt.Fprintf(&text, "%x: ", b.LastUnit().PC)
+	if b.End.Guard.InReg {
+		fmt.Fprintf(&text, "when %v ", b.End.Guard)
+	}
 	switch end, next, taken := b.End, b.Edges[Next].PC, b.Edges[Taken].PC; end.Kind {
 	case Continue:
 		fmt.Fprintf(&text, "continue %x\n", next)

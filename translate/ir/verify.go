@@ -36,7 +36,7 @@ func (b *Block) Verify() error {
 		if in.Op.Stops() && wroteGuest {
 			return fmt.Errorf("%v: may stop after a guest register was written", in)
 		}
-		if err := errors.Join(undefined(in.Args[:]...), in.verifyTypes()); err != nil {
+		if err := errors.Join(undefined(in.Inputs()...), in.verifyTypes()); err != nil {
 			return fmt.Errorf("%v: %w", in, err)
 		}
 		if in.Type != Void {
@@ -48,7 +48,7 @@ func (b *Block) Verify() error {
 	if b.End.A.Type.IsFloat() || b.End.Kind == Branch && b.End.A.Type != b.End.B.Type {
 		return fmt.Errorf("the end's operands are %v and %v", b.End.A.Type, b.End.B.Type)
 	}
-	return undefined(b.End.A, b.End.B)
+	return undefined(b.End.Inputs()...)
 }
 
 func (in *Inst) verifyTypes() error {

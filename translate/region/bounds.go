@@ -14,7 +14,8 @@ type Bounds struct {
 	Speculate bool
 }
 
-func isAccess(in *ir.Inst) bool { return in.Op == ir.Load || in.Op == ir.Store }
+// isAccess leaves out guarded accesses, whose guard may be there to avoid a bad address.
+func isAccess(in *ir.Inst) bool { return (in.Op == ir.Load || in.Op == ir.Store) && !in.Guard.InReg }
 
 // Safe returns the values of an access's base for which it hits RAM.
 func (b Bounds) Safe(in *ir.Inst) Interval { return b.safe(in, in.Op == ir.Store, 0) }
@@ -51,6 +52,9 @@ const (
 func (b Bounds) Merged(n *Node, i int) (check Interval, speculative bool) {
 	first := &n.Insts[i]
 	base, check, budget := first.Args[0].Reg, b.Safe(first), lookAhead
+	if first.Guard.InReg {
+		return check, false
+	}
 	var scan func(n *Node, from int, delta int64, certain bool)
 	scan = func(n *Node, from int, delta int64, certain bool) {
 		for j := from; j < len(n.Insts); j++ {

@@ -104,13 +104,13 @@ func (n *Node) distancesAtStart() (start Distances) {
 			}
 		}
 	}
-	read(len(n.Insts), n.End.A, n.End.B)
+	read(len(n.Insts), n.End.Inputs()...)
 	for i := len(n.Insts) - 1; i >= 0; i-- {
 		in := &n.Insts[i]
 		if in.Type != ir.Void && in.Dst < cpu.FirstTemp {
 			start[in.Dst] = Distance(i) + overwritten
 		}
-		read(i, in.Args[:]...)
+		read(i, in.Inputs()...)
 	}
 	return start
 }

@@ -33,7 +33,7 @@ func (n *Node) arms(way ir.Way) []arm {
 		return nil
 	}
 	onward := ir.Way(ir.Bit(through.End.Kind == ir.Jump))
-	if through.End.Kind > ir.Jump || through.Calls || through.To[onward] == nil || len(through.Insts) > maxArmOps ||
+	if through.End.Kind > ir.Jump || through.End.Forks() || through.Calls || through.To[onward] == nil || len(through.Insts) > maxArmOps ||
 		through.Heads() || through.Hidden > 0 ||
 		slices.ContainsFunc(through.Insts, func(in ir.Inst) bool { return !in.Op.Folds() || in.Type.IsFloat() }) {
 		return []arm{direct}

@@ -32,9 +32,9 @@ type body struct {
 // staticWays lists the ways that stay within a function.
 func staticWays(b *ir.Block) []ir.Way {
 	switch {
-	case b.End.Kind == ir.Branch:
+	case b.End.Kind == ir.Branch || b.End.Kind == ir.Jump && b.End.Hint != ir.Call && b.End.Forks():
 		return []ir.Way{ir.Next, ir.Taken}
-	case b.End.Kind == ir.Continue || b.End.Kind == ir.Stop || b.End.Hint == ir.Call:
+	case b.End.Kind == ir.Continue || b.End.Kind == ir.Stop || b.End.Hint == ir.Call || b.End.Forks():
 		return []ir.Way{ir.Next}
 	case b.End.Kind == ir.Jump:
 		return []ir.Way{ir.Taken}
@@ -155,7 +155,10 @@ func (g *grower) inline(call *Node) {
 		}
 	}
 	call.To[ir.Taken], call.Chance = nodes[0], [2]float32{ir.Taken: 1}
-	if call.End.Kind == ir.Jump {
-		call.Calls, call.To[ir.Next] = false, nil
+	call.Calls = call.End.Kind != ir.Jump
+	if call.End.Forks() {
+		call.Chance = unknownChance
+	} else if !call.Calls {
+		call.To[ir.Next] = nil
 	}
 }

@@ -82,6 +82,8 @@ func outcome(in *ir.Inst, a, b, c Interval) Interval {
 	switch op := in.Op; {
 	case op == ir.Move:
 		return a
+	case op == ir.Select:
+		return b.Or(c)
 	case t == ir.F32:
 		return Boxed()
 	case op == ir.Add:
@@ -102,8 +104,8 @@ func outcome(in *ir.Inst, a, b, c Interval) Interval {
 		return Interval{0, 1<<bits.Len64(a.High|b.High) - 1}
 	case op == ir.RemUnsigned && b.Low > 0:
 		return Interval{0, b.High - 1}
-	case op == ir.Select:
-		return b.Or(c)
+	case op == ir.LeadingZeros:
+		return Interval{0, t.Bits()}
 	case op == ir.Compare:
 		return Interval{0, 1}
 	case (op == ir.Load || op == ir.Extend) && !in.Signed:

@@ -97,13 +97,13 @@ func (l *Loop) add(n *Node) {
 	l.Calls = l.Calls || n.Calls && n.To[ir.Taken] == nil
 	for i := range n.Insts {
 		in := &n.Insts[i]
-		l.Used.AddValues(in.Args[:]...)
+		l.Used.AddValues(in.Inputs()...)
 		if in.Type != ir.Void {
 			l.Written.Add(in.Dst)
 			l.Used.Add(in.Dst)
 		}
 	}
-	l.Used.AddValues(n.End.A, n.End.B)
+	l.Used.AddValues(n.End.Inputs()...)
 }
 
 // rareChance is the chance below which a way is not worth any cost to the other.

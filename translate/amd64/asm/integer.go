@@ -104,6 +104,15 @@ func (a *Assembler) StoreSwapped(size Size, dst Operand, src Reg) {
 	a.encode(size, src, dst, 0x0f, 0x38, 0xf1)
 }
 
+// LeadingZeros emits LZCNT, which every processor with BMI2 has.
+func (a *Assembler) LeadingZeros(size Size, dst Reg, src Operand) {
+	a.bytes(0xf3)
+	a.encode(size, dst, src, 0x0f, 0xbd)
+}
+
+// ByteSwap reverses the 4 or 8 bytes of a register.
+func (a *Assembler) ByteSwap(size Size, r Reg) { a.bytes(0x40|size&8|byte(r>>3), 0x0f, 0xc8|byte(r&7)) }
+
 // Lea emits dst = the address of src.
 func (a *Assembler) Lea(size Size, dst Reg, src Operand) { a.encode(size, dst, src, 0x8d) }
 
