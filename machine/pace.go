@@ -13,9 +13,10 @@ const (
 	firstStretch = 100_000
 )
 
-// pace predicts how long a core will run before its next interaction.
+// pace is what the scheduler remembers of a core, to predict its next stretch.
 type pace struct {
-	openIndex    int32 // in openCores.list
+	openIndex    int32  // in openCores.list
+	stackOffset  uint32 // in RAM
 	stretchStart uint64
 	// usualStretch is a maximum that decays, so that a long stretch is remembered
 	// across the short ones of a send and a receive.
