@@ -3,6 +3,7 @@ package oracle_test
 import (
 	"flag"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -24,12 +25,21 @@ func forEachTarget(t *testing.T, test func(*testing.T, *oracle.Target)) {
 	}
 }
 
+// thinning divides the campaigns under the race detector, which is slow, and has
+// nothing to find in most of them.
+func thinning() int {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return 4
+	}
+	return 1
+}
+
 // seeds returns those of a campaign whose size is count when it is not scaled.
 func seeds(count int) []uint64 {
 	if *onlySeed {
 		return []uint64{*firstSeed}
 	}
-	all := make([]uint64, count**scale)
+	all := make([]uint64, (count**scale-1)/thinning()+1)
 	for i := range all {
 		all[i] = *firstSeed + uint64(i)
 	}

@@ -100,7 +100,7 @@ func tameOptions(seed uint64) oracle.Options {
 func TestEachRowMatchesQEMU(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
 		for index, row := range target.Rows {
-			if !row.Straight {
+			if !row.Straight || index%thinning() != 0 {
 				continue
 			}
 			t.Run(row.Name, func(t *testing.T) {
