@@ -1,6 +1,7 @@
 package mpip
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/coremesh/coremesh/machine"
@@ -13,11 +14,12 @@ const maxOutstanding = 64
 // access holds what a put, a get or an accumulate has beyond a transfer. Each is a
 // request packet and a reply packet.
 type access struct {
-	displacement uint64
-	offset       int64
-	result       uint64 // where the reply's data goes, or 0
-	operation    Operation
-	element      Element
+	displacement   uint64
+	offset, stride int64
+	run            uint32
+	result         uint64 // where the reply's data goes, or 0
+	operation      Operation
+	element        Element
 }
 
 type (
@@ -34,11 +36,12 @@ func (c *channel) startAccess(r request) {
 	t.peer = target
 	t.access = &access{
 		displacement: r.Displacement.Get(), offset: int64(r.Offset.Get()),
+		stride: int64(r.Stride.Get()), run: cmp.Or(r.Run.Get(), t.size),
 		operation: r.Operation, element: r.Element,
 	}
 	if t.command == CommandUnlock {
 		t.size = 0
-	} else if t.size > MaxAccess || t.command == CommandAccumulate && !t.access.canAccumulate(t.size) {
+	} else if t.size > MaxAccess || t.size%max(t.access.run, 1) != 0 || t.command == CommandAccumulate && !t.access.canAccumulate(t.size) {
 		c.fault(t.site, "gave MPIP an access with a bad size, operation or element")
 		return
 	} else {
@@ -67,15 +70,10 @@ func (t *transfer) loadOperand(r request) uint32 {
 
 func (p *requestPacket) Fire(machine.Time) {
 	t := (*transfer)(p)
-	switch t.command {
-	case CommandUnlock:
+	if t.command == CommandUnlock {
 		t.unlock()
-	case CommandPut:
-		copy(t.reach(true), t.payload)
-	case CommandGet:
-		copy(t.payload, t.reach(false))
-	case CommandAccumulate:
-		t.access.accumulate(t.reach(true), t.payload, t.peer.core.ByteOrder())
+	} else if w := t.window(); w != nil {
+		t.perform(w)
 	}
 	t.peer.sendTo(t.owner, t.replySize(), nil, (*replyPacket)(t))
 }
@@ -87,25 +85,38 @@ func (t *transfer) replySize() uint32 {
 	return 0
 }
 
-// reach returns the target's RAM for an access, or faults its owner and returns nil.
-func (t *transfer) reach(writes bool) []byte {
-	w := t.window()
-	if w == nil {
-		return nil
+func (t *transfer) perform(w *window) {
+	a := t.access
+	for done := uint32(0); done < t.size; done, a.offset = done+a.run, a.offset+a.stride {
+		switch target, operand := t.reach(w), t.payload[done:]; {
+		case target == nil:
+			return
+		case t.command == CommandPut:
+			copy(target, operand)
+		case t.command == CommandGet:
+			copy(operand, target)
+		default:
+			a.accumulate(target, operand, t.peer.core.ByteOrder())
+		}
 	}
+}
+
+// reach returns the target's RAM for an access's next run, or faults its owner and returns nil.
+func (t *transfer) reach(w *window) []byte {
+	size := uint64(t.access.run)
 	overflow, start := bits.Mul64(t.access.displacement, w.unit)
 	start += uint64(t.access.offset)
-	if overflow != 0 || start > w.size || uint64(t.size) > w.size-start {
+	if overflow != 0 || start > w.size || size > w.size-start {
 		t.owner.fault(t.site, "used %s on %d bytes at offset %d of rank %d's window, which has %d bytes,",
-			t.site.Name(t.owner.core), t.size, int64(start), t.peer.id, w.size)
+			t.site.Name(t.owner.core), size, int64(start), t.peer.id, w.size)
 		return nil
 	}
 	open := t.peer.core.Readable
-	if writes {
+	if t.command != CommandGet {
 		open = t.peer.core.Writable
 		t.peer.core.Nudge()
 	}
-	memory, err := open(w.address+start, uint64(t.size))
+	memory, err := open(w.address+start, size)
 	if err != nil {
 		t.owner.fault(t.site, "used %s on rank %d's address %#x, which %v,",
 			t.site.Name(t.owner.core), t.peer.id, w.address+start, err)

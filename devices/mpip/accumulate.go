@@ -11,7 +11,8 @@ func (e Element) size() int {
 }
 
 func (a *access) canAccumulate(size uint32) bool {
-	return a.operation < OperationCount && a.element < ElementCount && int(size)%a.element.size() == 0
+	return a.operation < OperationCount && a.element < ElementCount && int(a.run)%a.element.size() == 0 &&
+		(a.operation != OperationSwapIfEqual || a.run == size)
 }
 
 func (a *access) operandSize(size uint32) uint32 {

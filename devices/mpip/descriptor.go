@@ -27,6 +27,8 @@ type Descriptor struct {
 	Displacement Long // of an access, in the window's units
 	Offset       Long // further bytes, signed
 	Result       Long // where an accumulate puts the old values, or 0
+	Stride       Long // between the runs of bytes at the target, signed
+	Run          Word // the size of each; 0 if there is only one
 	Operation    Operation
 	Element      Element
 }

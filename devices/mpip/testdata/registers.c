@@ -100,6 +100,8 @@ static void noise(int seed) {
         mpip_set_address(&d->address, d->command == MPIP_COMMAND_CANCEL
                                           ? (char *)&descriptors[rand() % 16]
                                           : buffer);
+        mpip_set(&d->run, d->operation == MPIP_OPERATION_SWAP_IF_EQUAL ? 0 : rand() % 2 * 8);
+        mpip_set_long(&d->stride, rand() % 24);
         if (wild)
             ((char *)d)[rand() % sizeof *d] = rand();
         if (d->command == MPIP_COMMAND_FLUSH)

@@ -8,8 +8,8 @@ static int pairs_of(const struct collective *c) {
 
 static bool pass_within_pair(struct collective *c, bool sends, char *buffer) {
     BEGIN(c);
-    cmpi_queue(c, sends ? MPIP_COMMAND_SEND : MPIP_COMMAND_RECEIVE, c->rank ^ 1,
-               cmpi_bytes(sends ? c->work : buffer, c->total));
+    cmpi_queue_bytes(c, sends ? MPIP_COMMAND_SEND : MPIP_COMMAND_RECEIVE, c->rank ^ 1,
+                     sends ? c->work : buffer, c->total);
     AWAIT(c);
     END(c);
 }
@@ -18,7 +18,7 @@ static bool fold(struct collective *c) {
     if (!pass_within_pair(c, c->rank % 2 == 0, c->spare))
         return false;
     if (c->rank % 2 == 1)
-        cmpi_absorb(c, true);
+        cmpi_absorb(c, c->spare, true);
     return true;
 }
 
@@ -32,7 +32,7 @@ static bool double_recursively(struct collective *c) {
         cmpi_send(c, c->me ^ c->step, c->work, c->total);
         cmpi_receive(c, c->me ^ c->step, c->spare, c->total);
         AWAIT(c);
-        cmpi_absorb(c, c->me & c->step);
+        cmpi_absorb(c, c->spare, c->me & c->step);
     }
     END(c);
 }

@@ -12,7 +12,7 @@ static bool disseminate(struct collective *c) {
 
 static bool use_hardware(struct collective *c) {
     BEGIN(c);
-    cmpi_queue(c, MPIP_COMMAND_BARRIER, c->rank, cmpi_bytes(NULL, 0));
+    cmpi_queue_bytes(c, MPIP_COMMAND_BARRIER, c->rank, NULL, 0);
     AWAIT(c);
     END(c);
 }

@@ -56,7 +56,7 @@ struct collective {
     int first;
 
     // Progress.
-    int phase, resume, step;
+    int phase, resume, step, batch;
     int error;
     struct call call;
     struct envelope envelope;
@@ -70,7 +70,7 @@ struct collective {
 
     struct cmpi_agreement agreement;
     struct mpip_descriptor note;
-    _Alignas(max_align_t) char inline_scratch[64];
+    _Alignas(max_align_t) char inline_scratch[5 * 16];
     struct transfer inline_transfers[INLINE_TRANSFERS];
     struct layout send, receive;
     bool has_layouts;

@@ -27,8 +27,8 @@ static bool proceed(struct collective *c) {
     for (; c->phase < c->phase_count; c->phase++, c->resume = 0)
         if (!c->phases[c->phase](c))
             return false;
-    if (!c->announced)
-        cmpi_exchange(c);
+    if ((c->queued > 0 || !c->announced) && !cmpi_exchange(c))
+        return false;
     if (c->scratch)
         cmpi_free_scratch(c);
     return true;

@@ -6,6 +6,7 @@
 
 // Queues a transfer with a peer, by its rank.
 struct transfer *cmpi_queue(struct collective *c, int command, int rank, struct data data);
+void cmpi_queue_bytes(struct collective *c, int command, int rank, const char *bytes, size_t size);
 // Makes room to queue more than INLINE_TRANSFERS.
 void cmpi_reserve_transfers(struct collective *c, int count);
 // Starts the queued transfers, and tells whether they have all ended.
@@ -33,11 +34,11 @@ static inline void cmpi_count_from(struct collective *c, int origin) {
 }
 
 static inline void cmpi_send(struct collective *c, int member, const char *bytes, size_t size) {
-    cmpi_queue(c, MPIP_COMMAND_SEND, cmpi_rank_of_member(c, member), cmpi_bytes(bytes, size));
+    cmpi_queue_bytes(c, MPIP_COMMAND_SEND, cmpi_rank_of_member(c, member), bytes, size);
 }
 
 static inline void cmpi_receive(struct collective *c, int member, char *bytes, size_t size) {
-    cmpi_queue(c, MPIP_COMMAND_RECEIVE, cmpi_rank_of_member(c, member), cmpi_bytes(bytes, size));
+    cmpi_queue_bytes(c, MPIP_COMMAND_RECEIVE, cmpi_rank_of_member(c, member), bytes, size);
 }
 
 static inline size_t cmpi_offset(const struct collective *c, int piece) {
@@ -58,8 +59,13 @@ static inline struct span cmpi_pieces(const struct collective *c, int from, int 
 void cmpi_measure_pieces(struct collective *c, int pieces, const int *counts,
                          const struct datatype *type);
 
-// Combines what is in the spare buffer into the work buffer.
-void cmpi_absorb(struct collective *c, bool from_lower);
+// How many operands of a reduction the spare buffer holds.
+static inline int cmpi_spare_operands(const struct collective *c) {
+    return c->total <= 16 ? INLINE_TRANSFERS : 1;
+}
+
+// Combines an operand, which it may overwrite, into the work buffer.
+void cmpi_absorb(struct collective *c, char *operand, bool from_lower);
 
 // How many members a binomial tree has from this one down, rounded up to a power of two.
 static inline int cmpi_subtree(const struct collective *c) {

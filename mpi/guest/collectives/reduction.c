@@ -1,6 +1,8 @@
 // What all reductions share. The operands are packed, whatever their type.
 #include "phases.h"
 
+#include <string.h>
+
 int cmpi_check_reduction(struct collective *c, const void *input, int input_count, void *output,
                          int output_count, MPI_Datatype type, MPI_Op operation) {
     if (input == MPI_IN_PLACE && output != NO_BUFFER && !c->across)
@@ -19,7 +21,7 @@ int cmpi_check_reduction(struct collective *c, const void *input, int input_coun
 bool cmpi_load_input(struct collective *c) {
     bool in_output = c->output.size == c->total && c->output.type->dense;
     c->work = in_output ? cmpi_start(&c->output) : cmpi_scratch(c, c->total);
-    c->spare = cmpi_scratch(c, c->total);
+    c->spare = cmpi_scratch(c, cmpi_spare_operands(c) * c->total);
     cmpi_pack(c->work, &c->input);
     return true;
 }
@@ -29,13 +31,13 @@ bool cmpi_store_output(struct collective *c) {
     return true;
 }
 
-void cmpi_absorb(struct collective *c, bool from_lower) {
-    if (!from_lower && !c->operation->commutes) {
-        char *lower = c->work;
-        c->work = c->spare;
-        c->spare = lower;
+void cmpi_absorb(struct collective *c, char *operand, bool from_lower) {
+    if (from_lower || c->operation->commutes) {
+        cmpi_combine(c->operation, c->input.type, operand, c->work, c->total);
+    } else {
+        cmpi_combine(c->operation, c->input.type, c->work, operand, c->total);
+        memcpy(c->work, operand, c->total);
     }
-    cmpi_combine(c->operation, c->input.type, c->spare, c->work, c->total);
 }
 
 static bool make_room_for_operands(struct collective *c) {

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+// A chain has room for the agreement too.
+enum { CHAIN = MPIP_MAX_CHAIN - 1 };
+
 struct scratch {
     struct scratch *next;
     _Alignas(max_align_t) char bytes[];
@@ -33,42 +36,58 @@ void cmpi_reserve_transfers(struct collective *c, int count) {
         c->transfers[i] = (struct transfer){0};
 }
 
+static inline struct envelope envelope_for(const struct collective *c, int rank) {
+    int core = UNLIKELY(c->peers != cmpi_world.all) ? cmpi_core_of(c->peers, rank) : rank;
+    return (struct envelope){c->envelope.context, core, c->envelope.tag, 0};
+}
+
 struct transfer *cmpi_queue(struct collective *c, int command, int rank, struct data data) {
     struct transfer *transfer = &c->transfers[c->queued++];
-    struct envelope envelope = c->envelope;
-    envelope.core = c->peers == cmpi_world.all ? rank : cmpi_core_of(c->peers, rank);
     transfer->data = data;
-    cmpi_prepare(transfer, command, MPIP_FLAG_AWAITED, envelope, c->call);
+    cmpi_prepare(transfer, command, MPIP_FLAG_AWAITED, envelope_for(c, rank), c->call);
     return transfer;
 }
 
-static void conclude(struct collective *c, struct transfer *transfer) {
+void cmpi_queue_bytes(struct collective *c, int command, int rank, const char *bytes, size_t size) {
+    struct transfer *transfer = &c->transfers[c->queued++];
+    transfer->data = cmpi_bytes(bytes, size);
+    cmpi_describe(&transfer->descriptor, command, MPIP_FLAG_AWAITED, envelope_for(c, rank), c->call,
+                  bytes, size, 0);
+}
+
+static __attribute__((noinline)) void conclude(struct collective *c, struct transfer *transfer) {
     struct mpip_descriptor *descriptor = &transfer->descriptor;
     int code = cmpi_conclude(transfer);
-    if (UNLIKELY(mpip_get(descriptor->size) != transfer->data.size) && code == MPI_SUCCESS)
+    if (mpip_get(descriptor->size) != transfer->data.size && code == MPI_SUCCESS)
         code = cmpi_fail_message(descriptor, MPI_ERR_COUNT,
                                  "it expects %lu bytes, %lu of %s, from rank %d, but got %lu bytes",
                                  (unsigned long)transfer->data.size,
                                  (unsigned long)transfer->data.count, transfer->data.type->name,
                                  (int)mpip_get(descriptor->core),
                                  (unsigned long)mpip_get(descriptor->size));
-    if (UNLIKELY(code != MPI_SUCCESS))
+    if (code != MPI_SUCCESS)
         c->error = code;
 }
 
-bool cmpi_end_round(struct collective *c) {
-    for (; c->completed < c->queued; c->completed++) {
-        struct transfer *transfer = &c->transfers[c->completed];
-        if (!mpip_is_complete(&transfer->descriptor))
-            return false;
-        conclude(c, transfer);
-    }
-    c->queued = c->completed = 0;
+// Concludes the transfers of a round that is over.
+static inline bool conclude_all(struct collective *c) {
+    for (struct transfer *transfer = c->transfers; c->queued > 0; c->queued--, transfer++)
+        if (UNLIKELY(transfer->descriptor.state != MPIP_STATE_DONE || transfer->staging ||
+                     mpip_get(transfer->descriptor.size) != transfer->data.size))
+            conclude(c, transfer);
     return true;
 }
 
+bool cmpi_end_round(struct collective *c) {
+    for (; c->completed < c->queued; c->completed++)
+        if (!mpip_is_complete(&c->transfers[c->completed].descriptor))
+            return false;
+    c->completed = 0;
+    return conclude_all(c);
+}
+
 // Links some of the queued transfers, behind the agreement if that has yet to go.
-static struct mpip_descriptor *link_chain(struct collective *c, int from, int to) {
+static inline struct mpip_descriptor *link_chain(struct collective *c, int from, int to) {
     struct mpip_descriptor *head = NULL;
     while (to-- > from) {
         mpip_set_address(&c->transfers[to].descriptor.next, head);
@@ -82,20 +101,21 @@ static struct mpip_descriptor *link_chain(struct collective *c, int from, int to
     return head;
 }
 
-bool cmpi_exchange(struct collective *c) {
-    enum { CHAIN = MPIP_MAX_CHAIN - 1 };
+static __attribute__((noinline)) bool post_round(struct collective *c) {
     int from = 0;
-    for (; UNLIKELY(c->queued - from > CHAIN); from += CHAIN)
-        mpip_post(link_chain(c, from, from + CHAIN));
-    struct mpip_descriptor *chain = link_chain(c, from, c->queued);
-    if (!chain)
-        return true;
-    if (c->result_request != BLOCKING) {
-        mpip_post(chain);
-    } else {
-        cmpi_run(chain);
-        while (UNLIKELY(from > 0))
-            cmpi_await(&c->transfers[--from].descriptor);
-    }
+    do
+        mpip_post(link_chain(c, from, LESSER(from + CHAIN, c->queued)));
+    while ((from += CHAIN) < c->queued);
+    for (int i = 0; c->result_request == BLOCKING && i < c->queued; i++)
+        cmpi_await(&c->transfers[i].descriptor);
     return cmpi_end_round(c);
+}
+
+bool cmpi_exchange(struct collective *c) {
+    if (c->queued == 0 && c->announced)
+        return true;
+    if (c->result_request != BLOCKING || cmpi.collectives || c->queued > CHAIN)
+        return post_round(c);
+    mpip_run(link_chain(c, 0, c->queued));
+    return conclude_all(c);
 }

@@ -27,7 +27,7 @@ static bool double_blocks(struct collective *c) {
         AWAIT(c);
         if (c->rank & c->step)
             extend_prefix(c);
-        cmpi_absorb(c, c->rank & c->step);
+        cmpi_absorb(c, c->spare, c->rank & c->step);
     }
     if (c->prefix)
         cmpi_unpack(&c->output, c->prefix, c->total);

@@ -2,7 +2,8 @@
 #pragma once
 
 enum {
-    // Up to here every rank exchanges in every round. Beyond, a tree's fewer messages win.
+    // Up to here every rank exchanges in every round. Beyond, a tree takes twice the rounds, but
+    // sends 2 messages for each rank instead of log2(ranks).
     DOUBLING_RANKS = 16,
     // A vector this long is cut into a piece for each rank, if those are not tiny.
     LONG_BCAST = 12288,

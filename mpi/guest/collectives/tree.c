@@ -1,4 +1,7 @@
 // Phases on a binomial tree. A member's parent is its number without the lowest bit.
+//
+// The send to the parent is left for the next AWAIT, so that it shares a doorbell with
+// the receive of the answer. That may reuse the work, since it cannot come any earlier.
 #include "phases.h"
 
 // The part of the work that concerns the subtree of a member.
@@ -48,23 +51,22 @@ bool cmpi_gather_upwards(struct collective *c) {
         if (!has_child(c, 2 * c->step) || c->queued == INLINE_TRANSFERS)
             AWAIT(c);
     }
-    if (c->me != 0) {
+    if (c->me != 0)
         send_share(c, parent(c), c->me, cmpi_subtree(c));
-        AWAIT(c);
-    }
     END(c);
 }
 
+// Short operands of several children are awaited together.
 bool cmpi_reduce_upwards(struct collective *c) {
     BEGIN(c);
-    for (c->step = 1; has_child(c, c->step); c->step *= 2) {
-        cmpi_receive(c, c->me + c->step, c->spare, c->total);
+    for (c->step = 1; has_child(c, c->step);) {
+        for (c->batch = 0; c->batch < cmpi_spare_operands(c) && has_child(c, c->step); c->step *= 2)
+            cmpi_receive(c, c->me + c->step, c->spare + c->batch++ * c->total, c->total);
         AWAIT(c);
-        cmpi_absorb(c, false);
+        for (int i = 0; i < c->batch; i++)
+            cmpi_absorb(c, c->spare + i * c->total, false);
     }
-    if (c->me != 0) {
+    if (c->me != 0)
         cmpi_send(c, parent(c), c->work, c->total);
-        AWAIT(c);
-    }
     END(c);
 }

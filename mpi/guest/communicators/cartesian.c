@@ -64,6 +64,7 @@ int MPI_Cart_create(MPI_Comm handle, int dimensions, const int *sizes, const int
     TRY(cmpi_find_intracomm(&comm, handle));
     TRY(count_places(dimensions, sizes, &places));
     REQUIRE_POINTER(result);
+    *result = MPI_COMM_NULL;
     TRY(cmpi_first_ranks(comm, places, &grid));
     if (grid)
         attach_grid(grid, dimensions, sizes, periods, NULL);

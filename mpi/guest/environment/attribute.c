@@ -8,6 +8,7 @@
 struct keyval {
     struct object object;
     int kind;
+    bool freed; // though attributes may keep it alive
     MPI_Comm_copy_attr_function *copy;
     MPI_Comm_delete_attr_function *delete;
     void *extra;
@@ -125,7 +126,10 @@ int cmpi_free_keyval(int kind, int *handle) {
     struct keyval *keyval;
     REQUIRE_POINTER(handle);
     TRY(find_keyval(&keyval, *handle, kind));
-    release_keyval(keyval);
+    if (!keyval->freed) {
+        keyval->freed = true;
+        release_keyval(keyval);
+    }
     *handle = MPI_KEYVAL_INVALID;
     return MPI_SUCCESS;
 }

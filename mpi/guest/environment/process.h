@@ -44,12 +44,7 @@ extern struct process cmpi;
 #define ENTER_AT_ANY_STAGE()                                                                       \
     (cmpi.call = (struct call){__func__, __builtin_return_address(0)}, cmpi.scope = NULL)
 
-#define ENTER()                                                                                    \
-    do {                                                                                           \
-        ENTER_AT_ANY_STAGE();                                                                      \
-        if (UNLIKELY(cmpi.stage != RUNNING))                                                       \
-            cmpi_die_out_of_stage();                                                               \
-    } while (0)
+#define ENTER() (ENTER_AT_ANY_STAGE(), cmpi_check_stage())
 
 // Tells the compiler that an error's code is not MPI_SUCCESS.
 static inline int cmpi_failed(int code) {
@@ -99,6 +94,11 @@ void cmpi_warn(const struct mpip_descriptor *operation, const char *format, ...)
 // Ends the run, whatever the handler.
 _Noreturn void cmpi_die(const char *format, ...) REPORTS(1, 2);
 _Noreturn void cmpi_die_out_of_stage(void) __attribute__((cold));
+
+static inline void cmpi_check_stage(void) {
+    if (UNLIKELY(cmpi.stage != RUNNING))
+        cmpi_die_out_of_stage();
+}
 
 const char *cmpi_error_name(int code);
 const int *cmpi_last_error_code(void);

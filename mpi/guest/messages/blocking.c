@@ -1,11 +1,57 @@
 // Blocking sends and receives: one descriptor each, and one store to the doorbell.
 #include "transfer.h"
 
-static inline __attribute__((always_inline)) int send(const void *buffer, int count,
-                                                      MPI_Datatype type, int destination, int tag,
-                                                      MPI_Comm handle, int flags) {
+// The arguments of one send or receive.
+struct side {
+    const void *buffer;
+    int count;
+    MPI_Datatype type;
+    int peer, tag;
+};
+
+// Most calls are plain: valid, on MPI_COMM_WORLD, of a basic type, with nothing in the
+// background. They take a path with no call in it, and so with no registers to save.
+static inline bool is_plain_call(MPI_Comm comm) {
+    return comm == MPI_COMM_WORLD && cmpi.stage == RUNNING && !cmpi.collectives;
+}
+
+static inline bool is_plain(struct side side, int command) {
+    int wildcards = command == MPIP_COMMAND_RECEIVE;
+    return (unsigned)side.type - MPI_BYTE < MPI_FLOAT_INT - MPI_BYTE &&
+           (unsigned)side.count < 1 << 24 && (intptr_t)side.buffer > 0 && side.tag >= -wildcards &&
+           ((unsigned)side.peer < (unsigned)cmpi.cores ||
+            (wildcards && side.peer == MPI_ANY_SOURCE));
+}
+
+static inline void describe_plain(struct transfer *transfer, struct side side, int command) {
+    const struct datatype *type = cmpi_predefined(side.type);
+    if (command == MPIP_COMMAND_RECEIVE)
+        transfer->data = cmpi_data(side.buffer, side.count, type);
+    cmpi_describe(&transfer->descriptor, command, 0,
+                  (struct envelope){CMPI_WORLD_CONTEXT, side.peer, side.tag, cmpi.core}, cmpi.call,
+                  side.buffer, side.count * type->size, type->signature);
+}
+
+static __attribute__((noinline)) int end_receive_slowly(MPI_Status *status) {
+    int code = cmpi_conclude_slowly(cmpi_blocking);
+    cmpi_set_status(status, &cmpi_blocking->descriptor);
+    return code;
+}
+
+static inline int end_receive(MPI_Status *status) {
+    if (UNLIKELY(!cmpi_is_concluded(cmpi_blocking)))
+        return end_receive_slowly(status);
+    cmpi_set_status(status, &cmpi_blocking->descriptor);
+    return MPI_SUCCESS;
+}
+
+// Any other call comes to one of the next three, which check everything.
+
+static __attribute__((noinline)) int send(const void *buffer, int count, MPI_Datatype type,
+                                          int destination, int tag, MPI_Comm handle, int flags) {
     struct transfer *transfer = cmpi_blocking;
     struct comm *comm;
+    cmpi_check_stage();
     TRY(cmpi_find_comm(&comm, handle));
     TRY(cmpi_check_destination(comm, destination, tag));
     TRY(cmpi_check_message_data(&transfer->data, buffer, count, type, destination));
@@ -15,37 +61,34 @@ static inline __attribute__((always_inline)) int send(const void *buffer, int co
     return cmpi_conclude(transfer);
 }
 
-int MPI_Send(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-             MPI_Comm comm) {
-    ENTER();
-    return send(buffer, count, type, destination, tag, comm, 0);
-}
-
-int MPI_Ssend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-              MPI_Comm comm) {
-    ENTER();
-    return send(buffer, count, type, destination, tag, comm, MPIP_FLAG_SYNCHRONOUS);
-}
-
-int MPI_Rsend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
-              MPI_Comm comm) {
-    ENTER();
-    return send(buffer, count, type, destination, tag, comm, 0);
-}
-
-int MPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm handle,
-             MPI_Status *status) {
-    ENTER();
+static __attribute__((noinline)) int receive(void *buffer, int count, MPI_Datatype type, int source,
+                                             int tag, MPI_Comm handle, MPI_Status *status) {
     struct transfer *transfer = cmpi_blocking;
     struct comm *comm;
+    cmpi_check_stage();
     TRY(cmpi_find_comm(&comm, handle));
     TRY(cmpi_check_source(comm, source, tag));
     TRY(cmpi_check_message_data(&transfer->data, buffer, count, type, source));
     cmpi_prepare(transfer, MPIP_COMMAND_RECEIVE, 0, cmpi_envelope(comm, source, tag), cmpi.call);
     cmpi_run(&transfer->descriptor);
-    int code = cmpi_conclude(transfer);
-    cmpi_set_status(status, &transfer->descriptor);
-    return code;
+    return end_receive(status);
+}
+
+static __attribute__((noinline)) int exchange(struct side out, struct side in, bool overlap,
+                                              MPI_Comm handle, MPI_Status *status) {
+    struct comm *comm;
+    cmpi_check_stage();
+    TRY(cmpi_find_comm(&comm, handle));
+    TRY(cmpi_check_destination(comm, out.peer, out.tag));
+    TRY(cmpi_check_source(comm, in.peer, in.tag));
+    TRY(cmpi_check_message_data(&cmpi_blocking[1].data, out.buffer, out.count, out.type, out.peer));
+    TRY(cmpi_check_message_data(&cmpi_blocking[0].data, in.buffer, in.count, in.type, in.peer));
+    return cmpi_send_and_receive(comm, out.peer, out.tag, in.peer, in.tag, overlap, status);
+}
+
+static inline struct mpip_descriptor *send_then_receive(void) {
+    mpip_set_address(&cmpi_blocking[1].descriptor.next, &cmpi_blocking[0].descriptor);
+    return &cmpi_blocking[1].descriptor;
 }
 
 int cmpi_send_and_receive(const struct comm *comm, int destination, int send_tag, int source,
@@ -55,37 +98,63 @@ int cmpi_send_and_receive(const struct comm *comm, int destination, int send_tag
     cmpi_prepare(in, MPIP_COMMAND_RECEIVE, 0, cmpi_envelope(comm, source, receive_tag), cmpi.call);
     if (overlap)
         cmpi_stage(out);
-    mpip_set_address(&out->descriptor.next, &in->descriptor);
-    cmpi_run(&out->descriptor);
+    cmpi_run(send_then_receive());
     cmpi_conclude(out);
-    int code = cmpi_conclude(in);
-    cmpi_set_status(status, &in->descriptor);
-    return code;
+    return end_receive(status);
+}
+
+int MPI_Send(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
+             MPI_Comm comm) {
+    ENTER_AT_ANY_STAGE();
+    struct side out = {buffer, count, type, destination, tag};
+    if (UNLIKELY(!is_plain_call(comm) || !is_plain(out, MPIP_COMMAND_SEND)))
+        return send(buffer, count, type, destination, tag, comm, 0);
+    describe_plain(cmpi_blocking, out, MPIP_COMMAND_SEND);
+    mpip_run(&cmpi_blocking->descriptor);
+    return MPI_SUCCESS;
+}
+
+int MPI_Ssend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
+              MPI_Comm comm) {
+    ENTER_AT_ANY_STAGE();
+    return send(buffer, count, type, destination, tag, comm, MPIP_FLAG_SYNCHRONOUS);
+}
+
+int MPI_Rsend(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
+              MPI_Comm comm) {
+    ENTER_AT_ANY_STAGE();
+    return send(buffer, count, type, destination, tag, comm, 0);
+}
+
+int MPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
+             MPI_Status *status) {
+    ENTER_AT_ANY_STAGE();
+    struct side in = {buffer, count, type, source, tag};
+    if (UNLIKELY(!is_plain_call(comm) || !is_plain(in, MPIP_COMMAND_RECEIVE)))
+        return receive(buffer, count, type, source, tag, comm, status);
+    describe_plain(cmpi_blocking, in, MPIP_COMMAND_RECEIVE);
+    mpip_run(&cmpi_blocking->descriptor);
+    return end_receive(status);
 }
 
 int MPI_Sendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type, int destination,
                  int send_tag, void *receive_buffer, int receive_count, MPI_Datatype receive_type,
-                 int source, int receive_tag, MPI_Comm handle, MPI_Status *status) {
-    ENTER();
-    struct comm *comm;
-    TRY(cmpi_find_comm(&comm, handle));
-    TRY(cmpi_check_destination(comm, destination, send_tag));
-    TRY(cmpi_check_source(comm, source, receive_tag));
-    TRY(cmpi_check_message_data(&cmpi_blocking[1].data, send_buffer, send_count, send_type,
-                                destination));
-    TRY(cmpi_check_message_data(&cmpi_blocking[0].data, receive_buffer, receive_count, receive_type,
-                                source));
-    return cmpi_send_and_receive(comm, destination, send_tag, source, receive_tag, false, status);
+                 int source, int receive_tag, MPI_Comm comm, MPI_Status *status) {
+    ENTER_AT_ANY_STAGE();
+    struct side out = {send_buffer, send_count, send_type, destination, send_tag};
+    struct side in = {receive_buffer, receive_count, receive_type, source, receive_tag};
+    if (UNLIKELY(!is_plain_call(comm) || !is_plain(out, MPIP_COMMAND_SEND) ||
+                 !is_plain(in, MPIP_COMMAND_RECEIVE)))
+        return exchange(out, in, false, comm, status);
+    describe_plain(&cmpi_blocking[1], out, MPIP_COMMAND_SEND);
+    describe_plain(&cmpi_blocking[0], in, MPIP_COMMAND_RECEIVE);
+    mpip_run(send_then_receive());
+    return end_receive(status);
 }
 
 int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int send_tag,
-                         int source, int receive_tag, MPI_Comm handle, MPI_Status *status) {
-    ENTER();
-    struct comm *comm;
-    TRY(cmpi_find_comm(&comm, handle));
-    TRY(cmpi_check_destination(comm, destination, send_tag));
-    TRY(cmpi_check_source(comm, source, receive_tag));
-    TRY(cmpi_check_message_data(&cmpi_blocking[1].data, buffer, count, type, destination));
-    TRY(cmpi_check_message_data(&cmpi_blocking[0].data, buffer, count, type, source));
-    return cmpi_send_and_receive(comm, destination, send_tag, source, receive_tag, true, status);
+                         int source, int receive_tag, MPI_Comm comm, MPI_Status *status) {
+    ENTER_AT_ANY_STAGE();
+    return exchange((struct side){buffer, count, type, destination, send_tag},
+                    (struct side){buffer, count, type, source, receive_tag}, true, comm, status);
 }

@@ -61,16 +61,23 @@ static inline void cmpi_address(struct mpip_descriptor *descriptor, struct envel
 // Gives a transfer that has been prepared a staging buffer, filled if it is a send.
 void cmpi_stage(struct transfer *transfer);
 
+// Fills in the descriptor of a send or a receive of contiguous bytes.
+static inline void cmpi_describe(struct mpip_descriptor *descriptor, int command, int flags,
+                                 struct envelope envelope, struct call call, const void *bytes,
+                                 size_t size, uint32_t signature) {
+    cmpi_begin(descriptor, command, flags, call);
+    cmpi_address(descriptor, envelope);
+    mpip_set(&descriptor->size, size);
+    mpip_set(&descriptor->signature, signature);
+    mpip_set_address(&descriptor->address, bytes);
+}
+
 // Fills in the descriptor of a transfer that has its data.
 static inline void cmpi_prepare(struct transfer *transfer, int command, int flags,
                                 struct envelope envelope, struct call call) {
-    struct mpip_descriptor *descriptor = &transfer->descriptor;
     const struct data data = transfer->data;
-    cmpi_begin(descriptor, command, flags, call);
-    cmpi_address(descriptor, envelope);
-    mpip_set(&descriptor->size, data.size);
-    mpip_set(&descriptor->signature, data.type->signature);
-    mpip_set_address(&descriptor->address, cmpi_start(&data));
+    cmpi_describe(&transfer->descriptor, command, flags, envelope, call, cmpi_start(&data),
+                  data.size, data.type->signature);
     if (UNLIKELY(!cmpi_is_contiguous(&data)))
         cmpi_stage(transfer);
 }
@@ -78,11 +85,13 @@ static inline void cmpi_prepare(struct transfer *transfer, int command, int flag
 // Unpacks and frees a staging buffer, and checks a suspect message.
 int cmpi_conclude_slowly(struct transfer *transfer);
 
+static inline bool cmpi_is_concluded(const struct transfer *transfer) {
+    return !transfer->staging && transfer->descriptor.state != MPIP_STATE_SUSPECT;
+}
+
 // Ends a transfer whose descriptor is complete.
 static inline int cmpi_conclude(struct transfer *transfer) {
-    if (UNLIKELY(transfer->staging || transfer->descriptor.state == MPIP_STATE_SUSPECT))
-        return cmpi_conclude_slowly(transfer);
-    return MPI_SUCCESS;
+    return UNLIKELY(!cmpi_is_concluded(transfer)) ? cmpi_conclude_slowly(transfer) : MPI_SUCCESS;
 }
 
 // Copies out the results of a receive or a probe.

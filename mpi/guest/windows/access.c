@@ -1,4 +1,4 @@
-// Put, get and accumulate: one of MPIP's accesses for each run of bytes at the target.
+// Put, get and accumulate, as MPIP's accesses.
 #include "../collectives/collective.h"
 #include "window.h"
 
@@ -13,40 +13,69 @@ struct place {
     MPI_Datatype type;
 };
 
+// Runs of bytes of one size, evenly spaced at the target, which one descriptor can name.
+struct runs {
+    char *packed;
+    uintptr_t first, last, stride;
+    size_t each, total;
+};
+
 struct access {
     struct cursor cursor; // over the operand; over the result, for a get
     char *result;         // for an accumulate's old values, or NULL
     struct window *window;
     struct place place;
     struct data target;
+    struct runs gathered;
     int command, operation;
 };
 
-static void issue(struct cursor *cursor, uintptr_t offset, size_t size) {
+// Starts the runs that have been gathered.
+static void issue(struct access *access) {
+    struct runs *runs = &access->gathered;
+    if (runs->total == 0)
+        return;
+    struct mpip_descriptor *descriptor =
+        cmpi_window_command(access->window, access->command, 0, access->place.rank, 0);
+    mpip_set(&descriptor->size, runs->total);
+    mpip_set(&descriptor->run, runs->each);
+    mpip_set_address(&descriptor->address, runs->packed);
+    mpip_set_long(&descriptor->displacement, (uintptr_t)access->place.displacement);
+    mpip_set_long(&descriptor->offset, (intptr_t)runs->first);
+    mpip_set_long(&descriptor->stride, (intptr_t)runs->stride);
+    mpip_set_address(&descriptor->result, access->result);
+    if (access->result)
+        access->result += runs->total;
+    if (access->command == MPIP_COMMAND_ACCUMULATE) {
+        descriptor->operation = access->operation;
+        descriptor->element = access->target.type->uniform->element;
+    }
+    cmpi_run(descriptor);
+    runs->total = 0;
+}
+
+static void gather(struct cursor *cursor, uintptr_t offset, size_t size) {
     struct access *access = (struct access *)cursor;
-    for (size_t done = 0, part; done < size; done += part) {
+    struct runs *runs = &access->gathered;
+    for (size_t done = 0, part; done < size; done += part, offset += part) {
         part = LESSER(size - done, MPIP_MAX_ACCESS);
-        struct mpip_descriptor *descriptor =
-            cmpi_window_command(access->window, access->command, 0, access->place.rank, 0);
-        mpip_set(&descriptor->size, part);
-        mpip_set_address(&descriptor->address, cursor->packed + done);
-        mpip_set_long(&descriptor->displacement, (uintptr_t)access->place.displacement);
-        mpip_set_long(&descriptor->offset, (intptr_t)(offset + done));
-        mpip_set_address(&descriptor->result, access->result);
-        if (access->result)
-            access->result += part;
-        if (access->command == MPIP_COMMAND_ACCUMULATE) {
-            descriptor->operation = access->operation;
-            descriptor->element = access->target.type->uniform->element;
-        }
-        cmpi_run(descriptor);
+        if (runs->total == runs->each)
+            runs->stride = offset - runs->last;
+        if (part != runs->each || offset - runs->last != runs->stride ||
+            runs->total + part > MPIP_MAX_ACCESS)
+            issue(access);
+        if (runs->total == 0)
+            *runs = (struct runs){.packed = cursor->packed + done, .first = offset, .each = part};
+        runs->last = offset;
+        runs->total += part;
     }
 }
 
 static void issue_all(struct access *access, int command, char *packed, size_t size) {
     access->command = command;
-    access->cursor = (struct cursor){issue, packed, size};
+    access->cursor = (struct cursor){gather, packed, size};
     cmpi_walk(&access->cursor, &access->target);
+    issue(access);
 }
 
 // MPIP has no arithmetic for some types. Their accumulates exclude each other with a lock.

@@ -61,6 +61,8 @@ struct mpip_descriptor {
     mpip_long displacement; /* of an access, in the window's units */
     mpip_long offset; /* further bytes, signed */
     mpip_long result; /* where an accumulate puts the old values, or 0 */
+    mpip_long stride; /* between the runs of bytes at the target, signed */
+    mpip_word run; /* the size of each; 0 if there is only one */
     uint8_t operation;
     uint8_t element;
 };
