@@ -1,18 +1,15 @@
 package machine
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
 const (
-	// sharedWork is the least expected work, in cycles, that repays a round.
-	sharedWork = 200_000
-	// A round has about slicesPerThread slices on each thread, of minSlice cycles
-	// or more: the last one is what the other threads wait for.
-	slicesPerThread = 32
-	minSlice        = 10_000
+	// sliceCost is what leaving and entering guest code costs, in guest cycles.
+	sliceCost = 1000
 	// roundCycles bounds a round, and coreCycles a core's least share of it.
 	roundCycles = 64 << 20
 	coreCycles  = 1 << 20
@@ -85,7 +82,8 @@ func (c *crew) run(cores openCores) {
 	threads := min(len(c.helpers)+1, len(cores.list))
 	c.cores = cores.list
 	c.budget = max(roundCycles/uint64(len(cores.list)), coreCycles)
-	c.slice = max(min(cores.work, roundCycles)/uint64(threads*slicesPerThread), minSlice)
+	// Each slice has its cost, and the last one keeps the other threads waiting.
+	c.slice = uint64(math.Sqrt(float64(4 * sliceCost * min(cores.work, roundCycles) / uint64(threads))))
 	c.claimed.Store(0)
 	c.gate.Store(gateOpen)
 	c.call(threads - 1)

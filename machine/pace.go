@@ -4,6 +4,11 @@ package machine
 const (
 	// probeSlice is long enough to reach the next of a burst of interactions.
 	probeSlice = 600
+	// sharedWork is the least expected work that repays a round.
+	sharedWork = 200_000
+	// A larger round is cheaper. So the committing thread goes on alone, to open
+	// more cores, until it has spent this part of the expected work.
+	patience = 32
 	// A stretch is left open for all threads if it is longer than shortStretch or,
 	// where the cores together have work for several rounds, than tinyStretch.
 	shortStretch = 20_000
@@ -64,10 +69,19 @@ func (m *Machine) nextSlice(c *Core) uint64 {
 	return min(max(c.ran, probeSlice), m.watch.slice())
 }
 
+// roundIsDue reports whether all threads should now run the open cores.
+func (m *Machine) roundIsDue() bool {
+	o := &m.opened
+	return len(o.list) > 1 && o.work >= sharedWork &&
+		(o.spent >= min(o.work/patience, sharedWork) || len(o.list) == len(m.cores)-m.finished) && m.crew.available()
+}
+
 // openCores is the set of open cores, with the work expected of them.
 type openCores struct {
 	list []*Core
 	work uint64
+	// spent is what the committing thread has run of them since the last round.
+	spent uint64
 }
 
 func (o *openCores) add(c *Core) {

@@ -17,6 +17,7 @@ const (
 	// An instruction can commit a page of the host. So slices shrink with the
 	// memory that is left, from maxSlice cycles down to minSlice.
 	maxSlice = 1 << 20
+	minSlice = 10_000
 	hostPage = 4 << 10
 )
 
