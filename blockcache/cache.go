@@ -29,7 +29,10 @@ type Config struct {
 	// Mutable lists the executable parts of Layout.Readable that may change. They
 	// are read from the running core's RAM, and only closures run them.
 	Mutable []cpu.Range
-	Costs   cpu.Costs
+	// MutableBanks is Mutable for any of a core's memory.
+	MutableBanks []cpu.Bank
+	Costs        cpu.Costs
+	Hooks        ir.Hooks
 	// Markers has bit n set if marker n ends a run.
 	Markers uint64
 
@@ -72,6 +75,7 @@ func New(config Config) *Cache {
 		target:  ir.Target{Layout: config.Layout, BigEndian: arch.BigEndian, Float: arch.Float},
 		builder: ir.NewBuilder(arch.Word(), config.Costs, config.Markers),
 	}
+	c.builder.Hooks = config.Hooks
 	for _, code := range config.Code {
 		c.segments = append(c.segments, segment{code, make([]atomic.Pointer[page], len(code.Bytes)/pageSize+1)})
 	}
@@ -158,6 +162,11 @@ func (c *Cache) codeAt(s *cpu.State) []byte {
 	for _, r := range c.config.Mutable {
 		if r.Holds(s.PC, 1) {
 			return s.Bytes(s.PC-c.config.Layout.Readable.Start, r.End-s.PC)
+		}
+	}
+	for _, bank := range c.config.MutableBanks {
+		if bank.Holds(s.PC, 1) {
+			return s.Bytes(bank.Offset+s.PC-bank.Start, bank.End-s.PC)
 		}
 	}
 	return nil

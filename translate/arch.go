@@ -29,6 +29,9 @@ type Arch struct {
 	// The native tier keeps as many as it can in host registers across calls.
 	Busiest []cpu.Reg
 
+	// Firmware is nil if cores only run programs for Linux.
+	Firmware *Firmware
+
 	// Lower counts one unit and emits its meaning. Code starts at the unit, and
 	// ends where executable memory does.
 	Lower func(b *ir.Builder, code []byte)
@@ -69,6 +72,28 @@ func (a *Arch) ByteOrder() binary.ByteOrder {
 	return binary.LittleEndian
 }
 
+// Number returns what up to 8 bytes of memory stand for.
+func (a *Arch) Number(bytes []byte) (number uint64) {
+	for i, b := range bytes {
+		number |= uint64(b) << a.shiftOf(i, len(bytes))
+	}
+	return number
+}
+
+// PutNumber is the inverse of Number.
+func (a *Arch) PutNumber(bytes []byte, number uint64) {
+	for i := range bytes {
+		bytes[i] = byte(number >> a.shiftOf(i, len(bytes)))
+	}
+}
+
+func (a *Arch) shiftOf(index, size int) int {
+	if a.BigEndian {
+		return 8 * (size - 1 - index)
+	}
+	return 8 * index
+}
+
 // Extent says how much code a block may take.
 type Extent uint8
 
@@ -94,7 +119,7 @@ func (a *Arch) BlockInMode(b *ir.Builder, code []byte, pc, mode uint64, extent E
 	b.StartInMode(pc, mode)
 	for {
 		b.Open()
-		a.Lower(b, code[b.NextPC()-pc:])
+		b.Hooked(func() { a.Lower(b, code[b.NextPC()-pc:]) })
 		b.Retire()
 		full := b.Units() >= ir.MaxUnits-longestMode && b.Mode() == 0
 		if b.Ended() || full || b.NextPC()-pc >= uint64(len(code)) ||

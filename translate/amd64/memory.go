@@ -64,6 +64,9 @@ func (c *compiler) near(in *ir.Inst) bool { return fits32(c.displacement(in)) }
 // address checks an access, and returns its host operand, which uses RAX unless the
 // access is near. It returns false if the access cannot hit RAM.
 func (c *compiler) address(in *ir.Inst) (asm.Operand, bool) {
+	if c.mayReadFlash(in) {
+		return c.addressInEitherBank(in)
+	}
 	base, safe := in.Args[0], c.bounds.Safe(in)
 	known := c.facts.Of(base)
 	if safe.And(known).Empty() {

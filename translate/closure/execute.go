@@ -65,7 +65,11 @@ func (p *program) ram(s *cpu.State, within cpu.Range, address uint64, size uint8
 func (p *program) load(s *cpu.State, in *ir.Inst, base uint64) bool {
 	var value uint64
 	address := in.Address(base)
-	if ram := p.ram(s, p.target.Layout.Readable, address, in.Size); ram != nil {
+	ram := p.ram(s, p.target.Layout.Readable, address, in.Size)
+	if flash := p.target.Layout.Flash; flash.Holds(address, uint64(in.Size)) {
+		ram = s.Bytes(flash.Offset+address-flash.Start, uint64(in.Size))
+	}
+	if ram != nil {
 		var bytes [8]byte
 		copy(bytes[:], ram)
 		if p.target.BigEndian {

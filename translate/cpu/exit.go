@@ -24,6 +24,11 @@ const (
 	// Exit.Address is its own address.
 	Sleep
 
+	// Hook: the core has come to a place that the machine watches, at PC.
+	Hook
+	// Halt: the jump at PC would repeat for ever, and do nothing else.
+	Halt
+
 	// Access: the instruction at PC needs an access outside the layout's ranges,
 	// and has not retired. Call State.Answer and run again, or treat it as a fault.
 	Access
@@ -33,6 +38,7 @@ const (
 	Breakpoint
 	Misaligned // Exit.Address is the operand
 	BadFetch   // PC is not executable
+	Arithmetic // the guest checks for overflow or division by zero, and found it
 )
 
 // AccessKind says what a memory access does.

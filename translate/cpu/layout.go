@@ -18,4 +18,12 @@ type Layout struct {
 	Readable Range
 	// Writable is a part of Readable.
 	Writable Range
+	// Flash may be read too. If it is not empty, all memory fits in 1 GiB.
+	Flash Bank
+}
+
+// Bank is guest memory that lies at Offset from the first byte of Layout.Readable.
+type Bank struct {
+	Range
+	Offset uint64
 }

@@ -26,6 +26,11 @@ type Builder struct {
 	guard          Value // of the open When
 	last, annulled Point // the work of the latest instruction, and what Next leaves out
 
+	// Hooks apply to the units that go through Hooked.
+	Hooks Hooks
+	// idleFrom is where the block's latest run of no-ops begins.
+	idleFrom uint64
+
 	// Memo is the front end's to use. It is 0 at the start of a block.
 	Memo uint8
 }

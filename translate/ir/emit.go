@@ -14,7 +14,11 @@ func (b *Builder) Binary(op Op, x, y Value) Value {
 func (b *Builder) Apply(op Op, t Type, operands ...Value) Value {
 	in := Inst{Op: op, Type: t}
 	copy(in.Args[:], operands)
-	return b.emit(in)
+	result := b.emit(in)
+	if op == GetCycles || op == GetInstructions {
+		b.Set(cpu.LastCount, result)
+	}
+	return result
 }
 
 // ZeroExtend returns the low size bytes of x as type t.
@@ -112,14 +116,4 @@ func (b *Builder) CompareFloats(relations softfloat.Relations, signals bool, x, 
 // RoundToIntegral returns x rounded to a whole number.
 func (b *Builder) RoundToIntegral(rounding softfloat.Rounding, signals bool, x Value) Value {
 	return b.emit(Inst{Op: FloatToIntegral, Type: x.Type, Rounding: rounding, Signals: signals, Args: [3]Value{x}})
-}
-
-// SingleOf returns the low (0) or high (1) half of a register that can hold a double.
-func (b *Builder) SingleOf(pair Value, half uint64) Value {
-	return b.Apply(SingleOf, F32, pair, Const(I32, half))
-}
-
-// WithSingle returns such a register with one half replaced.
-func (b *Builder) WithSingle(pair Value, half uint64, single Value) Value {
-	return b.Apply(WithSingle, F64, pair, single, Const(I32, half))
 }

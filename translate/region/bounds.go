@@ -101,7 +101,8 @@ func (b Bounds) Hoisted(loop *Loop) (checks Facts) {
 	for _, n := range loop.Nodes {
 		for i := range n.Insts {
 			in := &n.Insts[i]
-			if base := in.Args[0]; isAccess(in) && base.InReg && !n.Cold {
+			mayReadFlash := in.Op == ir.Load && b.Layout.Flash.Size() > 0
+			if base := in.Args[0]; isAccess(in) && base.InReg && !n.Cold && !mayReadFlash {
 				checks.Set(base, checks.Of(base).And(b.Safe(in)))
 			}
 			switch delta, ok := step(in); {

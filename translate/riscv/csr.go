@@ -12,7 +12,8 @@ type csr struct {
 }
 
 // findCSR returns the register with a number, or one with no read.
-func findCSR(number int64) csr {
+func findCSR(word ir.Type, number int64) csr {
+	const highHalf = 0x80
 	switch number {
 	case 0x001: // fflags
 		return csr{readFlags, writeFlags}
@@ -20,14 +21,18 @@ func findCSR(number int64) csr {
 		return csr{readRounding, writeRounding}
 	case 0x003: // fcsr
 		return csr{readFloatControl, writeFloatControl}
-	case 0xc00, 0xc01: // cycle, time
-		return counter(ir.GetCycles, 0)
+	}
+	var lowestBit uint64
+	if word == ir.I32 && number&highHalf != 0 {
+		number, lowestBit = number-highHalf, 32
+	}
+	switch number {
+	case 0xc00: // cycle
+		return counter(ir.GetCycles, cycleOffset, lowestBit)
+	case 0xc01: // time
+		return counter(ir.GetCycles, 0, lowestBit)
 	case 0xc02: // instret
-		return counter(ir.GetInstructions, 0)
-	case 0xc80, 0xc81: // cycleh, timeh
-		return counter(ir.GetCycles, 32)
-	case 0xc82: // instreth
-		return counter(ir.GetInstructions, 32)
+		return counter(ir.GetInstructions, instretOffset, lowestBit)
 	}
 	return csr{}
 }
@@ -56,10 +61,11 @@ func writeFloatControl(b builder, value ir.Value) {
 	writeFlags(b, value)
 }
 
-func counter(op ir.Op, lowestBit uint64) csr {
+// counter reads a count plus the slot offset, which is x0 for none.
+func counter(op ir.Op, offset cpu.Reg, lowestBit uint64) csr {
 	return csr{read: func(b builder) ir.Value {
-		count := b.Binary(ir.ShiftRight, b.Apply(op, ir.I64), ir.Const(ir.I64, lowestBit))
-		return b.ZeroExtend(b.word, b.word.Size(), count)
+		count := b.Binary(ir.Add, b.Apply(op, ir.I64), b.Get(ir.I64, offset))
+		return b.ZeroExtend(b.word, b.word.Size(), b.Binary(ir.ShiftRight, count, ir.Const(ir.I64, lowestBit)))
 	}}
 }
 
@@ -81,7 +87,11 @@ func csrImmediate(update csrUpdate) semantics {
 }
 
 func (b builder) accessCSR(i fields, update csrUpdate, operand ir.Value) {
-	register := findCSR(i.imm)
+	register := findCSR(b.word, i.imm)
+	if register.read == nil {
+		b.requireMachineMode()
+		register = findMachineCSR(b.word, i.imm)
+	}
 	writes := update == writeBits || i.rs1 != 0
 	if register.read == nil || writes && register.write == nil {
 		b.Fault(cpu.Illegal)

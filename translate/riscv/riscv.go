@@ -50,7 +50,7 @@ type frontEnd struct {
 // RV32 returns the 32-bit architecture.
 func RV32() *translate.Arch {
 	f := &frontEnd{word: ir.I32, table: decode.NewTable[row](0)}
-	rows := allRows()
+	rows := append(allRows(), privilegedRows()...)
 	for i := range rows {
 		f.table.Add(decode.Parse(rows[i].pattern), &rows[i])
 	}
@@ -63,6 +63,7 @@ func RV32() *translate.Arch {
 		ReturnAddress: ra,
 		Syscall:       translate.SyscallABI{Number: a7, Args: [6]cpu.Reg{a0, a1, a2, a3, a4, a5}, Result: a0},
 		Busiest:       []cpu.Reg{a5, a0, a4, sp, s0, a1, a2, a3, ra, s1, s2},
+		Firmware:      firmware(),
 		Lower:         f.lower,
 		Disassemble:   f.disassemble,
 	}

@@ -1,0 +1,19 @@
+package cpu
+
+// MaxWatches is the number of returns that a core can watch for at once.
+const MaxWatches = 8
+
+// The slots through which the machine and translated code talk. A front end
+// numbers its guest's registers below them.
+const (
+	// LastCount holds the latest reading of a counter, so that a loop which reads one
+	// never comes back to the same registers.
+	LastCount = FirstTemp - 2
+	// EntryPassed, if not 0, lets a core past the hook at a function's entry.
+	EntryPassed = FirstTemp - 3
+	firstWatch  = EntryPassed - 2*MaxWatches
+)
+
+// Watch returns the slots that hold a return address, with bit 0 set, and the
+// least stack pointer with which arriving there is a Hook.
+func Watch(i int) (address, stack Reg) { return firstWatch + Reg(2*i), firstWatch + Reg(2*i+1) }

@@ -1,0 +1,37 @@
+package translate
+
+import (
+	"debug/elf"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Firmware is how a core behaves with no operating system below it.
+type Firmware struct {
+	// Recognize reports whether a file that was linked elsewhere is firmware, and no
+	// program for Linux.
+	Recognize func(file *elf.File) bool
+	// Reset prepares a zeroed State. PC holds the file's entry point.
+	Reset func(s *cpu.State, memory Memory, boot Boot)
+	// Semihosting returns the size of the instruction at which the core has met
+	// cpu.Breakpoint, if that is a semihosting call, and otherwise 0.
+	Semihosting func(s *cpu.State, memory Memory) (size uint64)
+	// Operation and Parameter hold such a call. Its result goes to Operation.
+	Operation, Parameter cpu.Reg
+	// Trap sends the core to its handler for s.Exit, which is a system call or a fault.
+	// If there is none that could run, it changes nothing and returns false.
+	Trap func(s *cpu.State, memory Memory) bool
+}
+
+// Boot is what a core knows at reset.
+type Boot struct {
+	Core int
+	// Lowest is the lowest address at which the file loads any bytes.
+	Lowest uint64
+}
+
+// Memory is a core's own flash and RAM.
+type Memory interface {
+	Readable(address, size uint64) ([]byte, error)
+	Writable(address, size uint64) ([]byte, error)
+}
