@@ -28,8 +28,10 @@ func (m *Machine) Map(name string, base, size uint64, device Device) error {
 		}
 	}
 	for _, p := range m.programs {
-		if overlap(span, p.Readable) {
-			return fmt.Errorf("%s at %#x overlaps the RAM of %s: move it to %#x or above", name, base, p.image.Name, p.Readable.End)
+		for _, bank := range p.Banks {
+			if overlap(span, bank.Range) {
+				return fmt.Errorf("%s at %#x overlaps the RAM or flash of %s: move it to %#x or above", name, base, p.image.Name, bank.End)
+			}
 		}
 	}
 	private, _ := device.(PrivateDevice)

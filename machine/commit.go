@@ -21,9 +21,10 @@ func (m *Machine) commit(c *Core) {
 	switch reason := s.Exit.Reason; {
 	case s.Instructions > c.instructionLimit:
 		m.endAtInstructionLimit(c)
+	case c.bare != nil && m.commitFirmware(c):
 	case reason == cpu.Access && c.window != nil:
 		c.effects++
-		if reply := c.window.device.Access(m.runner.access.describe(c)); reply.at != Never && m.ending == nil {
+		if reply := c.window.device.Access(m.access.describe(c)); reply.at != Never && m.ending == nil {
 			c.Wake(reply.at, reply.value)
 		}
 	case reason == cpu.Deadline: // a sampling point
@@ -31,6 +32,8 @@ func (m *Machine) commit(c *Core) {
 	case reason == cpu.SystemCall:
 		c.window = nil
 		m.commitCall(c)
+	case reason == cpu.Hook:
+		m.endAtSymbol(c)
 	case reason == cpu.Sleep:
 		c.window = nil
 	default:

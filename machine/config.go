@@ -22,7 +22,8 @@ type Config struct {
 	Env []string
 	IO  semihost.Config
 
-	Limits Limits
+	Limits  Limits
+	Measure Measure
 	// Native compiles hot code to machine code where the host allows.
 	Native bool
 	// Threads is the number of host threads that run cores, at least 1.
@@ -40,6 +41,8 @@ type Group struct {
 	Clock Frequency
 	RAM   Size
 	Costs cpu.Costs
+	// Regions, if there are any, take the place of RAM, and the image boots as firmware.
+	Regions []image.Region
 }
 
 // Limits end a run with OutcomeLimit. A zero sets none.

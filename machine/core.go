@@ -7,6 +7,7 @@ import (
 
 	"github.com/coremesh/coremesh/blockcache"
 	"github.com/coremesh/coremesh/machine/semihost"
+	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
@@ -23,6 +24,8 @@ const (
 	stopped
 	// parked: its interaction has committed, and it waits.
 	parked
+	// napping: parked in a poll, in place of spinning on it.
+	napping
 	// woken: it goes on when the current commit ends.
 	woken
 	finished
@@ -42,7 +45,7 @@ type Core struct {
 	time Time
 	// sampleAt is the cycle from which a sampling point stops the core.
 	sampleAt uint64
-	// instructionLimit is the run's, less the polling that the core has napped through.
+	// instructionLimit is the run's.
 	instructionLimit uint64
 	id               int32
 	phase            phase
@@ -52,7 +55,8 @@ type Core struct {
 	finalized      bool
 	// effects counts what the core has done that shows, and its nudges.
 	effects uint32
-	spin    *spin // nil until the first poll
+	spin    *spin     // nil until the first poll
+	bare    *bareCore // nil unless the core runs firmware
 
 	ram []byte
 	// committed holds the counts at the last interaction that has committed.
@@ -73,7 +77,10 @@ func (m *Machine) addCore(g *group, memory []byte) {
 		instructionLimit: m.config.Limits.Instructions, id: int32(len(m.cores)), ram: memory[cpu.HeaderSize:],
 	})
 	c := &m.cores[len(m.cores)-1]
-	c.process = m.host.NewProcess((*ownMemory)(c), g.Heap)
+	if g.Firmware {
+		c.bare = &bareCore{}
+	}
+	c.process = m.host.NewProcess(g.image.Arch, (*ownMemory)(c), g.Heap)
 }
 
 // boot touches the core's first pages. It waits for the core's first run, so that
@@ -85,6 +92,9 @@ func (c *Core) boot() {
 	bottom := g.Stack.End - uint64(len(g.stack))
 	copy(c.ram[bottom-g.Readable.Start:], g.stack)
 	c.state.Reg[g.image.Arch.Stack], c.state.PC = bottom, g.image.Entry
+	if g.Firmware {
+		g.image.Arch.Firmware.Reset(c.state, (*ownMemory)(c), translate.Boot{Core: c.ID(), Lowest: g.image.Lowest()})
+	}
 	c.booted = true
 }
 
@@ -96,6 +106,9 @@ func (c *Core) Clock() Clock { return c.group.clock }
 
 // ByteOrder returns the order of the bytes in the core's RAM.
 func (c *Core) ByteOrder() binary.ByteOrder { return c.group.image.Arch.ByteOrder() }
+
+// Arch returns the core's instruction set.
+func (c *Core) Arch() *translate.Arch { return c.group.image.Arch }
 
 // WordSize returns the size of the core's pointers in bytes.
 func (c *Core) WordSize() int { return c.group.image.Arch.WordSize() }
@@ -112,6 +125,30 @@ func (c *Core) Wake(at Time, value uint64) {
 	}
 	c.state.Answer(value)
 	c.resumeAt(at)
+}
+
+// Restart makes the core try the instruction in which it is parked again, now and from
+// its first access.
+func (c *Core) Restart() {
+	c.Wake(c.machine.now, 0)
+	c.state.DropAnswers()
+}
+
+// Print adds text to the core's standard output.
+func (c *Core) Print(text []byte) { c.process.Print(text) }
+
+// Exit ends a core that is parked, after the store in which it is, if any. A device
+// that calls it from Access answers Park.
+func (c *Core) Exit(exitCode int) {
+	s, m := c.state, c.machine
+	if s.Exit.Reason == cpu.Access && s.Exit.Kind == cpu.Store {
+		if !s.Replaying() {
+			s.Answer(0)
+		}
+		m.runner.engine.Step(c.cache, s)
+	}
+	c.commitCounts()
+	m.finish(c, processExitCode(exitCode))
 }
 
 func (c *Core) resumeAt(at Time) {

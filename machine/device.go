@@ -21,7 +21,8 @@ type PrivateDevice interface {
 	// PrivateAccess sees each access first, as the core runs ahead, on any host
 	// thread. If it serves the access, Access is not called. It may touch only
 	// constants, and state that nothing but this core's own accesses reads or
-	// writes. Of the machine it may use only a.Core's ID and Clock.
+	// writes. Of the machine it may use only a.Core's ID and Clock. A register
+	// that tells the time is not private, or a loop that reads it would pass for a spin.
 	PrivateAccess(a *Access) (value uint64, served bool)
 }
 
@@ -45,6 +46,9 @@ type Access struct {
 	Size   uint8 // in bytes
 	Kind   cpu.AccessKind
 }
+
+// Mask returns ones in the bits that a load of this size reads.
+func (a *Access) Mask() uint64 { return 1<<(8*uint(a.Size)) - 1 }
 
 // Reply is a device's answer to an Access. A device that cannot serve one calls
 // Core.Fault, after which the reply does not matter.

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -56,11 +57,14 @@ func (c *Core) FaultBecause(returnAddress uint64, what, reason string) {
 
 // Abort is Fault with the outcome failed and an exit code of the guest's choosing.
 func (c *Core) Abort(exitCode int, returnAddress uint64, what string) {
-	code := int(uint8(exitCode))
-	if code == 0 && exitCode != 0 {
-		code = 1 // a multiple of 256 must not pass for success
+	c.endRun(OutcomeFailed, processExitCode(exitCode), returnAddress, what)
+}
+
+func processExitCode(code int) int {
+	if uint8(code) == 0 && code != 0 {
+		return 1 // a multiple of 256 must not pass for success
 	}
-	c.endRun(OutcomeFailed, code, returnAddress, what)
+	return int(uint8(code))
 }
 
 func (c *Core) endRun(outcome Outcome, exitCode int, returnAddress uint64, what string) {
@@ -76,10 +80,15 @@ func (c *Core) endRun(outcome Outcome, exitCode int, returnAddress uint64, what 
 
 // endIdle ends a run in which nothing happens before next, which is past the time limit.
 func (m *Machine) endIdle(next Time) {
+	if next == Never && m.finished > 0 && m.othersHalted() {
+		m.end(cmp.Or(m.failure, &ending{outcome: OutcomeOK}))
+		return
+	}
 	if next == Never {
 		m.end(&ending{OutcomeDeadlock, ExitDeadlock, "deadlock: no rank can go on" + m.roster(waitingCores)})
 		return
 	}
+	m.now = m.config.Limits.Time + 1
 	for id := range m.cores {
 		m.cores[id].settle()
 	}
@@ -89,6 +98,17 @@ func (m *Machine) endIdle(next Time) {
 		source = "the longest that a run can be"
 	}
 	m.endWhereCoresAre(limitReached("virtual time passed %v (%s)", m.now, source))
+}
+
+// othersHalted reports whether all cores that have not exited are firmware that has put
+// itself to rest, as all but one do where the program is written for one.
+func (m *Machine) othersHalted() bool {
+	for id := range m.cores {
+		if c := &m.cores[id]; !c.Finished() && !c.halted() {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *Machine) endAtInstructionLimit(c *Core) {
@@ -109,4 +129,4 @@ func (m *Machine) endWhereCoresAre(e *ending) {
 	m.end(&ending{e.outcome, e.exitCode, e.report + m.roster(func(c *Core) bool { return c.booted && !c.Finished() })})
 }
 
-func waitingCores(c *Core) bool { return c.phase == parked }
+func waitingCores(c *Core) bool { return c.phase == parked || c.phase == napping }

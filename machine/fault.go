@@ -26,11 +26,16 @@ func (c *Core) misdeed() (what, cure string) {
 		return fmt.Sprintf("made an atomic access to the misaligned address %#x", exit.Address), ""
 	case cpu.Breakpoint:
 		return "hit a trap", "the compiler puts one for __builtin_trap, and where it sees a null pointer used or a division by zero"
+	case cpu.Arithmetic:
+		return "divided by zero, or overflowed in an instruction that traps", ""
+	case cpu.SystemCall:
+		return "made a system call", "firmware needs a trap handler for that; a program for Linux needs no flash or RAM listed"
 	case cpu.Marker:
 		return c.badMarker()
 	}
 	pc := c.state.PC
-	text, _ := c.group.image.Arch.Disassemble(c.ram[pc-c.group.Readable.Start:], pc)
+	code, _ := (*ownMemory)(c).inBank(pc, 1)
+	text, _ := c.group.image.Arch.Disassemble(code, pc)
 	return fmt.Sprintf("met an illegal instruction (%s at %#x)", text, pc), ""
 }
 

@@ -17,6 +17,8 @@ import (
 // maxWarnings keeps a guest from filling memory and the screen with them.
 const maxWarnings = 20
 
+const noInstructionLimit = math.MaxInt64
+
 // Machine is a chip: its cores, its bus and its virtual time. It runs once.
 type Machine struct {
 	config   Config
@@ -30,6 +32,8 @@ type Machine struct {
 	watch    watch
 	now      Time
 	finished int
+	// skipped counts the instructions that cores have napped through.
+	skipped uint64
 	// failure is the first exit with a code other than 0.
 	failure *ending
 	ending  *ending
@@ -41,10 +45,13 @@ type Machine struct {
 // New loads the programs into the cores. The caller maps devices, calls Run, and
 // then Close.
 func New(config Config) (*Machine, error) {
-	config.Limits.Instructions = min(cmp.Or(config.Limits.Instructions, math.MaxInt64), math.MaxInt64)
+	config.Limits.Instructions = min(cmp.Or(config.Limits.Instructions, noInstructionLimit), noInstructionLimit)
 	config.Limits.Time = min(cmp.Or(config.Limits.Time, Horizon), Horizon)
 	m := &Machine{config: config}
-	var err error
+	err := config.Measure.check(config.Groups)
+	if err != nil {
+		return nil, err
+	}
 	if m.host, err = semihost.New(config.IO, m.Warn); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,9 @@ func (c *Core) userPlace(returnAddress uint64) (debuginfo.Location, bool) {
 			return info.Here(returnAddress - 1), true
 		}
 	}
-	c.settle()
+	if c.phase != napping { // its stack stays as it is
+		c.settle()
+	}
 	thread := c.thread()
 	if place, ok := info.UserFrame(thread); ok {
 		return place, true

@@ -18,8 +18,11 @@ import (
 type program struct {
 	image *image.Image
 	image.Plan
-	config  blockcache.Config
-	trusted *blockcache.Cache
+	// source is the first Group that asked for the program.
+	source   Group
+	measured []measured
+	config   blockcache.Config
+	trusted  *blockcache.Cache
 	// checked serves the cores that have written to their code.
 	checked     *blockcache.Cache
 	makeChecked sync.Once
@@ -33,6 +36,7 @@ type group struct {
 	// cycleLimit is the first count of cycles past the limit on virtual time.
 	cycleLimit uint64
 	stack      []byte
+	args       []string
 }
 
 func (m *Machine) addGroup(config Group) error {
@@ -40,13 +44,15 @@ func (m *Machine) addGroup(config Group) error {
 	if err != nil {
 		return err
 	}
-	g := &group{program: p, clock: NewClock(config.Clock)}
+	g := &group{program: p, clock: NewClock(config.Clock), args: config.Args}
 	g.cycleLimit = g.clock.Cycles(m.config.Limits.Time + 1)
-	g.stack = semihost.InitialStack(p.image.Arch, p.Stack.End, config.Args, m.config.Env)
+	if !p.Firmware {
+		g.stack = semihost.InitialStack(p.image.Arch, p.Stack.End, config.Args, m.config.Env)
+	}
 	if size := uint64(len(g.stack)); size > p.Stack.Size()/2 {
 		return fmt.Errorf("arguments and environment of %d bytes do not fit the stack of %s: shorten them", size, p.image.Name)
 	}
-	memory, err := arena.New(config.Count, cpu.HeaderSize+int(config.RAM), cpu.HeaderSize, p.content())
+	memory, err := arena.New(config.Count, cpu.HeaderSize+int(p.Size), cpu.HeaderSize, p.content())
 	if err != nil {
 		return err
 	}
@@ -59,31 +65,46 @@ func (m *Machine) addGroup(config Group) error {
 
 func (m *Machine) programFor(config Group) (*program, error) {
 	for _, p := range m.programs {
-		if p.image == config.Image && p.Readable.Size() == uint64(config.RAM) && p.config.Costs == config.Costs {
+		if p.image == config.Image && p.source.RAM == config.RAM && p.source.Costs == config.Costs &&
+			slices.Equal(p.source.Regions, config.Regions) {
 			return p, nil
 		}
 	}
 	im := config.Image
-	plan, err := im.Plan(uint64(config.RAM))
+	plan, err := config.plan()
 	if err != nil {
 		return nil, err
 	}
-	p := &program{image: im, Plan: plan, config: blockcache.Config{
+	p := &program{image: im, Plan: plan, source: config, config: blockcache.Config{
 		Arch: im.Arch, Layout: plan.Trusted, Code: plan.Code,
 		Costs: config.Costs, Markers: regionMarkers, Native: m.config.Native,
 	}}
+	p.measured, p.config.Hooks = m.config.Measure.locate(im)
+	p.config.Hooks.Halts = p.Firmware
 	p.trusted = blockcache.New(p.config)
 	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.New(im.File, im.Arch) })
 	m.programs = append(m.programs, p)
 	return p, nil
 }
 
+func (g Group) plan() (image.Plan, error) {
+	if len(g.Regions) > 0 {
+		return g.Image.PlanFirmware(g.Regions)
+	}
+	return g.Image.Plan(uint64(g.RAM))
+}
+
 // content returns the bytes of RAM that do not start as zeros.
 func (p *program) content() []arena.Piece {
 	var pieces []arena.Piece
 	for _, segment := range p.image.Segments {
-		if len(segment.Bytes) > 0 {
-			pieces = append(pieces, arena.Piece{Offset: int(segment.Start - p.Readable.Start), Bytes: segment.Bytes})
+		address := segment.Start
+		if p.Firmware {
+			address = segment.Physical
+		}
+		if size := uint64(len(segment.Bytes)); size > 0 {
+			bank := p.BankAt(address, size)
+			pieces = append(pieces, arena.Piece{Offset: int(bank.Offset + address - bank.Start), Bytes: segment.Bytes})
 		}
 	}
 	return pieces
@@ -93,9 +114,14 @@ func (p *program) content() []arena.Piece {
 func (p *program) checkedCache() *blockcache.Cache {
 	p.makeChecked.Do(func() {
 		config := p.config
-		config.Layout, config.Mutable = p.Layout, []cpu.Range{p.Writable}
+		config.Layout = p.Layout
+		for _, bank := range p.Banks {
+			if bank.Writable {
+				config.MutableBanks = append(config.MutableBanks, bank.Bank)
+			}
+		}
 		config.Code = slices.DeleteFunc(slices.Clone(p.Code), func(code blockcache.Segment) bool {
-			return code.Address >= p.Writable.Start
+			return p.BankAt(code.Address, 1).Writable
 		})
 		p.checked = blockcache.New(config)
 	})

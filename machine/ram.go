@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-
-	"github.com/coremesh/coremesh/translate/cpu"
 )
 
 // nullZone holds the addresses that count as a null pointer plus an offset.
@@ -35,26 +33,29 @@ func (c *ownMemory) Readable(address, size uint64) ([]byte, error) {
 	if span := c.group.Readable; span.Holds(address, size) {
 		return c.ram[address-span.Start:][:size:size], nil
 	}
+	if rest, _ := c.inBank(address, size); rest != nil {
+		return rest[:size:size], nil
+	}
 	return nil, c.group.refuse(address, size)
 }
 
 func (c *ownMemory) Writable(address, size uint64) ([]byte, error) {
 	g := c.group
-	if !g.Trusted.Writable.Holds(address, size) {
-		if size == 0 || !g.Writable.Holds(address, size) {
-			return nil, g.refuse(address, size)
-		}
+	if g.Trusted.Writable.Holds(address, size) {
+		return c.ram[address-g.Readable.Start:][:size:size], nil
+	}
+	rest, writable := c.inBank(address, size)
+	if size == 0 || !writable {
+		return nil, g.refuse(address, size)
+	}
+	if g.HoldsCode(address, size) {
 		c.cache = g.checkedCache()
 	}
-	return c.ram[address-g.Readable.Start:][:size:size], nil
+	return rest[:size:size], nil
 }
 
 func (c *ownMemory) Text(address uint64, limit int) ([]byte, bool) {
-	span := c.group.Readable
-	if !span.Holds(address, 1) {
-		return nil, false
-	}
-	rest := c.ram[address-span.Start:]
+	rest, _ := c.inBank(address, 1)
 	text, _, terminated := bytes.Cut(rest[:min(limit, len(rest))], []byte{0})
 	return text, terminated
 }
@@ -67,28 +68,15 @@ func (p *program) refuse(address, size uint64) error {
 	switch ram := p.Readable; {
 	case size == 0:
 		return nil
-	case ram.Holds(address, size):
+	case p.BankAt(address, size) != nil:
 		return errors.New("is in read-only code or constants")
 	case ram.Holds(address, 1):
 		return fmt.Errorf("runs past the end of RAM at %#x", ram.End)
 	case address < nullZone:
 		return errors.New("is a null pointer")
+	case p.Firmware:
+		return fmt.Errorf("is outside RAM (%#x to %#x), flash and the platform's devices", ram.Start, ram.End)
 	default:
 		return fmt.Errorf("is outside RAM (%#x to %#x)", ram.Start, ram.End)
 	}
-}
-
-// distrustCode moves a core that writes or runs writable code to the cache that
-// checks it. It reports whether that was why the core stopped.
-func (c *Core) distrustCode() bool {
-	g, exit := c.group, &c.state.Exit
-	if !g.WritableCode() || c.cache != g.trusted {
-		return false
-	}
-	if exit.Reason == cpu.BadFetch && !g.Writable.Holds(c.state.PC, 1) ||
-		exit.Reason == cpu.Access && !g.Writable.Holds(exit.Address, uint64(exit.Size)) {
-		return false
-	}
-	c.cache = g.checkedCache()
-	return true
 }

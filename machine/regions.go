@@ -39,20 +39,24 @@ func (c *Core) markRegion() bool {
 	if !ok {
 		return false
 	}
+	if t := c.regions; t != nil && len(t.ordered) >= maxRegions && t.byName[string(name)] == nil {
+		return false
+	}
+	if count := c.changeRegion(name); s.Exit.Code == markerOpenRegion {
+		count.open(s.Instructions, s.Cycles)
+	} else {
+		count.close(s.Instructions, s.Cycles)
+	}
+	return true
+}
+
+// changeRegion returns a region's counts for the caller to update.
+func (c *Core) changeRegion(name []byte) *tally {
 	if c.regions == nil {
 		c.regions = &regionTable{byName: map[string]*region{}}
 	}
-	r := c.regions.change(name)
-	if r == nil {
-		return false
-	}
 	c.regionsChanged = true
-	if s.Exit.Code == markerOpenRegion {
-		r.live.open(s.Instructions, s.Cycles)
-	} else {
-		r.live.close(s.Instructions, s.Cycles)
-	}
-	return true
+	return &c.regions.change(name).live
 }
 
 func (c *Core) badMarker() (what, cure string) {
@@ -79,13 +83,9 @@ func (t *tally) close(instructions, cycles uint64) {
 	t.depth -= min(t.depth, 1)
 }
 
-// change returns the region to update, or nil if there is no room for a new one.
 func (t *regionTable) change(name []byte) *region {
 	r := t.byName[string(name)]
 	if r == nil {
-		if len(t.ordered) == maxRegions {
-			return nil
-		}
 		r = &region{name: string(name)}
 		t.byName[r.name], t.ordered = r, append(t.ordered, r)
 	}

@@ -88,5 +88,5 @@ func (m *Machine) executed() uint64 {
 			total += c.state.Instructions
 		}
 	}
-	return total
+	return total - m.skipped
 }

@@ -109,7 +109,15 @@ func listRanks(ranks []int) string {
 
 // activity completes the sentence "rank 2 ...".
 func (c *Core) activity() (likeness, string) {
-	if c.phase != parked {
+	if c.halted() {
+		what := "waits for an interrupt"
+		if c.state.Exit.Reason == cpu.Halt {
+			what = "jumps to itself"
+		}
+		place := c.whereabouts()
+		return likeness{group: what, place: place}, fmt.Sprintf("%s in %s, and nothing can interrupt it%s", what, place, c.explainLastFault())
+	}
+	if !waitingCores(c) {
 		return likeness{place: c.Place(0)}, "runs in " + c.whereabouts()
 	}
 	wait := c.wait()

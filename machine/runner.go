@@ -56,7 +56,7 @@ func (r *runner) servePrivately(c *Core) bool {
 	case cpu.Access:
 		c.window = r.bus.find(&s.Exit)
 		if c.window == nil {
-			return c.distrustCode()
+			return !c.storesToHost() && r.serveMemory(c)
 		}
 		if c.window.private == nil {
 			return false
@@ -67,6 +67,9 @@ func (r *runner) servePrivately(c *Core) bool {
 		}
 		return served
 	case cpu.SystemCall:
+		if c.bare != nil {
+			return false
+		}
 		value, served := c.process.ServePrivate(r.describeCall(c))
 		if served {
 			c.effects++
@@ -76,6 +79,8 @@ func (r *runner) servePrivately(c *Core) bool {
 	case cpu.Marker:
 		c.effects++
 		return c.markRegion()
+	case cpu.Hook:
+		return c.serveHook()
 	case cpu.BadFetch:
 		return c.distrustCode()
 	}
@@ -83,15 +88,8 @@ func (r *runner) servePrivately(c *Core) bool {
 }
 
 func (r *runner) describeCall(c *Core) *semihost.Call {
-	abi, registers := &c.group.image.Arch.Syscall, &c.state.Reg
-	r.call.Number, r.call.Now = registers[abi.Number], time.Duration(c.time/Nanosecond)
-	for i, register := range abi.Args {
-		r.call.Args[i] = registers[register]
-	}
+	c.process.Describe(&r.call, c.state, time.Duration(c.time/Nanosecond))
 	return &r.call
 }
 
-func (c *Core) returnFromCall(value int64) {
-	arch := c.group.image.Arch
-	c.state.Reg[arch.Syscall.Result] = uint64(value) & arch.Word().Mask()
-}
+func (c *Core) returnFromCall(value int64) { c.process.Answer(c.state, value) }

@@ -14,8 +14,10 @@ type scheduler struct {
 	woken  []*Core
 	opened openCores
 	runner *runner // of the thread that commits
-	crew   *crew   // nil on one thread
-	warmed byte    // keeps the compiler from dropping the loads of warm
+	// access is lent to the device that commits. The runner's own may change meanwhile.
+	access Access
+	crew   *crew // nil on one thread
+	warmed byte  // keeps the compiler from dropping the loads of warm
 }
 
 // Run runs the machine until every core has exited, or something else ends the
@@ -41,6 +43,7 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 	for m.ending == nil {
 		m.step()
 	}
+	m.endNaps()
 	err := m.host.Finish()
 	return m.result(time.Since(started)), err
 }
@@ -61,12 +64,15 @@ func (m *Machine) step() {
 		m.events.pop().Fire(eventAt)
 	case m.cores[first.id].phase == open:
 		m.catchUp(&m.cores[first.id])
+	case m.cores[first.id].phase == napping: // and near a limit
+		m.now = first.time
+		m.endNap(&m.cores[first.id])
 	default:
 		c := &m.cores[first.id]
 		m.now = first.time
 		m.warm(c)
 		m.commit(c)
-		if c.phase != woken {
+		if c.phase != woken && c.phase != napping {
 			m.order.set(first.id, Never)
 		}
 	}
@@ -79,15 +85,20 @@ func (m *Machine) step() {
 // between messages are shorter than a hand-over to another.
 func (m *Machine) resumeWoken() {
 	for _, c := range m.woken {
-		c.phase, c.sampleAt = open, math.MaxUint64
-		if c.exposures > 0 {
-			c.sampleAt = (c.state.Cycles/SamplingPeriod + 1) * SamplingPeriod
-		}
-		c.stretchStart = c.state.Cycles
+		c.reopen()
 		m.runner.advance(c, m.firstSlice(c))
 		m.file(c)
 	}
 	m.woken = m.woken[:0]
+}
+
+// reopen begins a stretch.
+func (c *Core) reopen() {
+	c.phase, c.sampleAt = open, math.MaxUint64
+	if c.exposures > 0 {
+		c.sampleAt = (c.state.Cycles/SamplingPeriod + 1) * SamplingPeriod
+	}
+	c.stretchStart = c.state.Cycles
 }
 
 // file records where a core has come to after running.
@@ -121,15 +132,18 @@ func (m *Machine) runInline(c *Core, slice uint64) {
 	m.file(c)
 }
 
-// settle brings an open core to its next interaction, the nearest point that
+// settle brings an open or napping core to its next interaction, the nearest point that
 // does not depend on the host.
 func (c *Core) settle() {
-	if c.phase == open {
+	if c.phase == open || c.phase == napping {
 		c.machine.runToInteraction(c)
 	}
 }
 
 func (m *Machine) runToInteraction(c *Core) {
+	if c.phase == napping {
+		m.endNap(c)
+	}
 	if m.runner == nil {
 		if !c.booted {
 			c.boot() // a device is preparing the RAM before the run

@@ -10,139 +10,112 @@ import (
 // A core spins if it comes back to a poll with the same registers and RAM, having
 // done nothing else that shows. Until a device nudges it, it can only repeat that
 // loop, so it naps through it instead.
-//
-// A loop that reads the cycle counter may leave no trace of that. So naps end, each
-// after a part of the time spun so far, and only a very long spin counts as endless.
 const (
-	firstTrial   = 64   // polls before the first look at a core's state; each later look waits twice as long
-	longestLoop  = 32   // polls in one turn of a loop
+	firstTrial   = 16   // polls before the first look at a core's state; each later look waits twice as long
+	longestLoop  = 64   // polls in one turn of a loop
 	bytesPerPoll = 1024 // of RAM that a look may read, for each poll so far
-	napFraction  = 8
-	endlessSpin  = 60 * Second
 )
 
 // spin follows a core's run of polls.
 type spin struct {
-	core    *Core
 	polls   uint64
 	effects uint32 // the core's, at the last poll
-	since   Time
-
-	trial *trial
-	// While the core naps, value is the answer that its poll will get.
-	napping bool
-	napEnd  Time
-	value   uint64
+	trial   *trial
 }
 
-// trial is a state that the core may come back to.
+// trial is a poll that the core may come back to.
 type trial struct {
 	registers [cpu.FirstTemp]uint64
 	pc        uint64
-	poll      uint64
+	access    cpu.Exit
 	seed      maphash.Seed
 	ram       uint64 // a hash
-	proven    bool
+	loop
 }
 
 // Poll answers an access that has found nothing new, and changed nothing, as Done
-// does. The device must call Nudge when the answer might change, and when it writes
-// the core's RAM. A core that spins on such accesses then costs no host time.
-func (c *Core) Poll(value uint64) Reply {
+// does. The device must call Nudge when the answer might change. A core that spins on
+// such accesses then costs no host time, and its counts are as if it had spun.
+//
+// If the device has put a part of its answer into the core's RAM, it passes that too.
+func (c *Core) Poll(value uint64, written ...[]byte) Reply {
 	if c.spin == nil {
-		c.spin = &spin{core: c}
+		c.spin = &spin{}
 	}
 	s := c.spin
 	if s.effects++; s.effects != c.effects {
-		s.polls, s.effects, s.since, s.trial = 0, c.effects, c.time, nil
+		*s = spin{effects: c.effects}
 	}
-	if s.polls++; !s.repeats() {
+	if s.polls++; !s.repeats(c, value, written) {
 		return Done(value)
 	}
-	s.napping, s.napEnd, s.value = true, Never, value
-	if spun := c.time - s.since; spun < endlessSpin {
-		s.napEnd = c.time + spun/napFraction
-		c.machine.Post(s.napEnd, s)
-	}
+	c.nap(&s.trial.loop)
 	return Park()
 }
 
 // Nudge says that the core's polls may now be answered differently.
 func (c *Core) Nudge() {
+	if c.phase == napping {
+		c.machine.endNap(c)
+	}
 	c.effects++
-	if c.spin != nil && c.spin.napping {
-		c.spin.wake()
-	}
-}
-
-// Fire ends a nap, unless a nudge has.
-func (s *spin) Fire(now Time) {
-	if s.napping && now == s.napEnd {
-		s.wake()
-	}
-}
-
-func (s *spin) wake() {
-	c := s.core
-	s.napping = false
-	before := c.waited
-	c.Wake(c.machine.now, s.value)
-	// The nap counts towards the limit, at the core's rate of instructions so far.
-	high, low := bits.Mul64(c.waited-before, c.state.Instructions)
-	skipped, _ := bits.Div64(high, low, c.state.Cycles-c.waited)
-	c.instructionLimit -= min(skipped, c.instructionLimit)
 }
 
 // repeats reports whether the core is back in the state of its trial.
-func (s *spin) repeats() bool {
-	state, t := s.core.state, s.trial
+func (s *spin) repeats(c *Core, value uint64, written [][]byte) bool {
+	state, t := c.state, s.trial
 	switch {
 	case t == nil:
 		if s.polls >= firstTrial && bits.OnesCount64(s.polls) == 1 {
-			s.beginTrial()
+			s.beginTrial(c)
 		}
-	case state.PC == t.pc && [cpu.FirstTemp]uint64(state.Reg[:]) == t.registers:
-		if t.proven = t.proven || s.hashRAM(t.seed) == t.ram; t.proven {
-			t.poll = s.polls
+	case state.PC == t.pc && state.Exit == t.access && [cpu.FirstTemp]uint64(state.Reg[:]) == t.registers:
+		if c.hashRAM(t.seed) == t.ram {
+			t.instructions, t.cycles = state.Instructions-t.instructions, state.Cycles-t.cycles
 			return true
 		}
 		s.trial = nil
-	case s.polls-t.poll > longestLoop:
+	case len(t.answers) == longestLoop:
 		s.trial = nil
+	}
+	if t = s.trial; t != nil {
+		t.answers = append(t.answers, newAnswer(value, written))
 	}
 	return false
 }
 
-func (s *spin) beginTrial() {
-	size := uint64(0)
-	for _, part := range s.core.ramInUse() {
-		size += part.Size()
+func (s *spin) beginTrial(c *Core) {
+	size := 0
+	for _, part := range c.ramInUse() {
+		size += len(part)
 	}
-	if state := s.core.state; size <= s.polls*bytesPerPoll {
-		s.trial = &trial{registers: [cpu.FirstTemp]uint64(state.Reg[:]), pc: state.PC, poll: s.polls, seed: maphash.MakeSeed()}
-		s.trial.ram = s.hashRAM(s.trial.seed)
+	if state := c.state; uint64(size) <= s.polls*bytesPerPoll {
+		seed := maphash.MakeSeed()
+		s.trial = &trial{
+			registers: [cpu.FirstTemp]uint64(state.Reg[:]), pc: state.PC, access: state.Exit, seed: seed, ram: c.hashRAM(seed),
+			loop: loop{instructions: state.Instructions, cycles: state.Cycles},
+		}
 	}
 }
 
-func (s *spin) hashRAM(seed maphash.Seed) (hash uint64) {
-	c := s.core
+func (c *Core) hashRAM(seed maphash.Seed) (hash uint64) {
 	for _, part := range c.ramInUse() {
-		hash = bits.RotateLeft64(hash, 1) ^ maphash.Bytes(seed, c.ram[part.Start-c.group.Readable.Start:][:part.Size()])
+		hash = bits.RotateLeft64(hash, 1) ^ maphash.Bytes(seed, part)
 	}
 	return hash
 }
 
 // ramInUse returns the writable RAM up to the end of the heap, with only the live
-// part of the stack.
-func (c *Core) ramInUse() [3]cpu.Range {
+// part of the stack. Firmware may use all of its memory.
+func (c *Core) ramInUse() [3][]byte {
 	g, end := c.group, c.process.HeapEnd()
+	if g.Firmware {
+		return [3][]byte{c.ram}
+	}
+	part := func(start, end uint64) []byte { return c.ram[start-g.Readable.Start:][:max(start, end)-start] }
 	stack := g.Stack
 	if pointer := c.state.Reg[g.image.Arch.Stack]; stack.Holds(pointer, 0) {
 		stack.Start = pointer
 	}
-	return [3]cpu.Range{
-		{Start: g.Writable.Start, End: max(g.Writable.Start, min(end, g.Stack.Start))},
-		stack,
-		{Start: stack.End, End: max(stack.End, end)},
-	}
+	return [3][]byte{part(g.Writable.Start, min(end, g.Stack.Start)), part(stack.Start, stack.End), part(stack.End, end)}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -49,8 +50,29 @@ func (f Frequency) MarshalText() ([]byte, error) { return []byte(f.String()), ni
 
 // UnmarshalText reads "1.5 GHz", "100mhz" or a number of hertz.
 func (f *Frequency) UnmarshalText(text []byte) error {
-	units := map[string]Frequency{"": Hertz, "hz": Hertz, "khz": Kilohertz, "mhz": Megahertz, "ghz": Gigahertz}
+	units := map[string]Frequency{"": Hertz, "hz": Hertz}
+	for prefix, rate := range map[string]Frequency{"k": Kilohertz, "m": Megahertz, "g": Gigahertz} {
+		units[prefix], units[prefix+"hz"] = rate, rate
+	}
 	return parseQuantity(f, string(text), units, "a frequency, such as 100MHz")
+}
+
+// Address is a place on the bus.
+type Address uint64
+
+func (a Address) String() string { return fmt.Sprintf("%#x", uint64(a)) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (a Address) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText reads "0x8000_0000" or a decimal number.
+func (a *Address) UnmarshalText(text []byte) error {
+	number, err := strconv.ParseUint(string(text), 0, 64)
+	if err != nil {
+		return fmt.Errorf("%q is not an address, such as 0x80000000", text)
+	}
+	*a = Address(number)
+	return nil
 }
 
 // ParseTime reads "2ms" or "1.5 s". It is no UnmarshalText, because files hold

@@ -26,7 +26,7 @@ func (c *channel) ring(address uint64, blocks bool) machine.Reply {
 		c.start(r)
 		if r.State == StateMissed && length == 0 && address == 0 && c.blocking == 0 {
 			c.polled = r.at
-			return c.core.Poll(0)
+			return c.core.Poll(0, memory)
 		}
 	}
 	if c.blocking == 0 {

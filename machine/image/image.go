@@ -30,8 +30,15 @@ type Image struct {
 // Segment is a loadable part of the file. Zeros follow its Bytes up to its End.
 type Segment struct {
 	cpu.Range
+	// Physical is where firmware has the Bytes at reset.
+	Physical             uint64
 	Bytes                []byte
 	Writable, Executable bool
+}
+
+// Loaded returns where firmware has the Bytes at reset.
+func (s Segment) Loaded() cpu.Range {
+	return cpu.Range{Start: s.Physical, End: s.Physical + uint64(len(s.Bytes))}
 }
 
 const (
@@ -106,10 +113,11 @@ func (im *Image) readSegments(content []byte) error {
 		}
 		segment := Segment{
 			Range:      cpu.Range{Start: p.Vaddr, End: p.Vaddr + p.Memsz},
+			Physical:   p.Paddr,
 			Writable:   p.Flags&elf.PF_W != 0,
 			Executable: p.Flags&elf.PF_X != 0,
 		}
-		if p.Filesz > p.Memsz || segment.End < segment.Start {
+		if p.Filesz > p.Memsz || segment.End < segment.Start || p.Paddr+p.Filesz < p.Paddr {
 			return fmt.Errorf("has a segment of impossible size at %#x: build or copy it again", p.Vaddr)
 		}
 		if p.Filesz > 0 {

@@ -3,6 +3,7 @@ package image
 import (
 	"debug/elf"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -21,14 +22,38 @@ const (
 
 // Plan places an Image in a RAM of some size.
 type Plan struct {
-	// Layout holds all that the guest may read and write.
+	// Layout holds what the engines read and write themselves.
 	cpu.Layout
+	// Banks holds all that the guest may read and write, in Size bytes.
+	Banks       []Bank
+	Size        uint64
 	Stack, Heap cpu.Range
 	// Code is the executable bytes, as loaded.
 	Code []blockcache.Segment
 	// Trusted is Layout without the right to write to Code. The two differ only
 	// in a program whose code is writable, which may execute all that it may write.
 	Trusted cpu.Layout
+
+	// Firmware starts on a bare core, with its segments at their physical addresses.
+	Firmware bool
+	// ToHost and FromHost are the addresses of firmware's variables of these names, or 0.
+	ToHost, FromHost uint64
+}
+
+// Bank is a piece of a core's memory.
+type Bank struct {
+	cpu.Bank
+	Writable bool
+}
+
+// BankAt returns the first bank that holds size bytes at address, or nil.
+func (p *Plan) BankAt(address, size uint64) *Bank {
+	for i := range p.Banks {
+		if p.Banks[i].Holds(address, size) {
+			return &p.Banks[i]
+		}
+	}
+	return nil
 }
 
 // Plan lays the image out in ram bytes from its lowest address.
@@ -56,11 +81,26 @@ func (im *Image) Plan(ram uint64) (Plan, error) {
 		}
 	}
 	p.placeStack(im.StackTop)
-	p.Code, p.Trusted = im.code(), p.Layout
-	for _, code := range p.Code {
-		p.Trusted.Writable.Start = max(p.Trusted.Writable.Start, code.Address+uint64(len(code.Bytes)))
-	}
+	p.Size = ram
+	p.Banks = []Bank{{cpu.Bank{Range: p.Writable, Offset: p.Writable.Start - start}, true}, {cpu.Bank{Range: p.Readable}, false}}
+	p.trustCode(im.code(false))
 	return p, nil
+}
+
+func (p *Plan) trustCode(code []blockcache.Segment) {
+	p.Code, p.Trusted = code, p.Layout
+	for _, code := range code {
+		if p.Readable.Holds(code.Address, 1) {
+			p.Trusted.Writable.Start = max(p.Trusted.Writable.Start, code.Address+uint64(len(code.Bytes)))
+		}
+	}
+}
+
+// HoldsCode reports whether any of size bytes at address is a part of Code.
+func (p *Plan) HoldsCode(address, size uint64) bool {
+	return slices.ContainsFunc(p.Code, func(code blockcache.Segment) bool {
+		return address < code.Address+uint64(len(code.Bytes)) && code.Address < address+size
+	})
 }
 
 // placeStack ends the stack at top if that lies in writable RAM, else at the end of RAM.
@@ -76,10 +116,11 @@ func (p *Plan) placeStack(top uint64) {
 
 // code returns the executable segments. Of a writable one, which holds data too,
 // it takes only the executable sections, if the file lists any.
-func (im *Image) code() []blockcache.Segment {
+// Code that firmware must first copy to its place is left out.
+func (im *Image) code(firmware bool) []blockcache.Segment {
 	var code []blockcache.Segment
 	for _, segment := range im.Segments {
-		if !segment.Executable || len(segment.Bytes) == 0 {
+		if !segment.Executable || len(segment.Bytes) == 0 || firmware && segment.Physical != segment.Start {
 			continue
 		}
 		span := cpu.Range{Start: segment.Start, End: segment.Start + uint64(len(segment.Bytes))}
@@ -110,4 +151,4 @@ func (im *Image) executableSections(span cpu.Range) cpu.Range {
 }
 
 // WritableCode reports whether the program may change its own code.
-func (p *Plan) WritableCode() bool { return p.Trusted != p.Layout }
+func (p *Plan) WritableCode() bool { return p.Firmware || p.Trusted != p.Layout }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 )
 
 const maxDescriptors = 1024
@@ -13,13 +14,19 @@ type descriptor struct {
 	file   *os.File
 	output *lineWriter
 	input  bool
+	// constant is a file that is not the host's.
+	constant *strings.Reader
 }
 
 func (p *Process) descriptors() []descriptor {
 	if p.files == nil {
-		p.files = []descriptor{{input: true}, {output: &p.output[0]}, {output: &p.output[1]}}
+		p.files = p.streams()
 	}
 	return p.files
+}
+
+func (p *Process) streams() []descriptor {
+	return []descriptor{{input: true}, {output: &p.output[0]}, {output: &p.output[1]}}
 }
 
 func (p *Process) descriptor(number uint64) descriptor {
@@ -78,12 +85,14 @@ func (p *Process) read(number, address, size uint64) int64 {
 	d := p.descriptor(number)
 	buffer, err := p.memory.Writable(address, size)
 	switch {
-	case !d.input && d.file == nil:
+	case !d.input && d.file == nil && d.constant == nil:
 		return errBadFile
 	case err != nil:
 		return errFault
 	case d.input:
 		return int64(p.readInput(buffer))
+	case d.constant != nil:
+		return transferred(d.constant.Read(buffer))
 	}
 	return transferred(io.ReadFull(d.file, buffer))
 }
@@ -107,9 +116,12 @@ func (p *Process) seekable(number uint64) (*os.File, int64) {
 	}
 }
 
-func (p *Process) seek(number uint64, offset int64, result, whence uint64) int64 {
+func (p *Process) seek(number uint64, offset int64, whence uint64) int64 {
+	var file io.Seeker
 	file, failure := p.seekable(number)
-	if failure != 0 {
+	if constant := p.descriptor(number).constant; constant != nil {
+		file = constant
+	} else if failure != 0 {
 		return failure
 	}
 	if whence > io.SeekEnd {
@@ -119,9 +131,7 @@ func (p *Process) seek(number uint64, offset int64, result, whence uint64) int64
 	if err != nil {
 		return guestError(err)
 	}
-	var record [8]byte
-	p.memory.ByteOrder().PutUint64(record[:], uint64(position))
-	return p.store(result, record[:])
+	return position
 }
 
 func (p *Process) truncate(number uint64, size int64) int64 {

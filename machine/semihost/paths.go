@@ -15,11 +15,6 @@ const (
 	atWorkingFolder  = -100
 	atRemoveFolder   = 0x200
 	openAccessMode   = 0o3
-	openCreate       = 0o100
-	openExclusive    = 0o200
-	openTruncate     = 0o1000
-	openAppend       = 0o2000
-	openFolderOnly   = 0o200000
 	newFileMode      = 0o666
 	newFolderMode    = 0o777
 	workingFolderNUL = "/\x00"
@@ -58,15 +53,19 @@ func (p *Process) withPath(arg pathArg, do func(name string) error) int64 {
 }
 
 func (p *Process) open(path pathArg, flags uint64) int64 {
+	if flags&openAccessMode == openAccessMode {
+		return errInvalid
+	}
+	return p.openOnHost(path, p.dialect.openFlags.onHost(flags))
+}
+
+func (p *Process) openOnHost(path pathArg, flags int) int64 {
 	number := p.freeDescriptor()
 	if number < 0 {
 		return number
 	}
-	if flags&openAccessMode == openAccessMode {
-		return errInvalid
-	}
 	return cmp.Or(p.withPath(path, func(name string) error {
-		file, err := p.host.root.OpenFile(name, hostOpenFlags(flags), newFileMode)
+		file, err := p.host.root.OpenFile(name, flags|syscall.O_NONBLOCK, newFileMode) // opening a pipe must not hang
 		if err != nil {
 			return err
 		}
@@ -79,17 +78,17 @@ func (p *Process) open(path pathArg, flags uint64) int64 {
 	}), number)
 }
 
-func hostOpenFlags(flags uint64) int {
+func (o openFlags) onHost(flags uint64) int {
 	host := [...]int{os.O_RDONLY, os.O_WRONLY, os.O_RDWR}[flags&openAccessMode]
 	for guest, flag := range map[uint64]int{
-		openCreate: os.O_CREATE, openExclusive: os.O_EXCL, openTruncate: os.O_TRUNC,
-		openAppend: os.O_APPEND, openFolderOnly: syscall.O_DIRECTORY,
+		o.create: os.O_CREATE, o.exclusive: os.O_EXCL, o.truncate: os.O_TRUNC,
+		o.append: os.O_APPEND, o.folderOnly: syscall.O_DIRECTORY,
 	} {
 		if flags&guest != 0 {
 			host |= flag
 		}
 	}
-	return host | syscall.O_NONBLOCK // opening a pipe must not hang
+	return host
 }
 
 func (p *Process) access(path pathArg) int64 {

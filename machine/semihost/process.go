@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
@@ -19,20 +20,29 @@ type Memory interface {
 
 // Process is what the host keeps for one core.
 type Process struct {
-	host   *Host
-	memory Memory
-	rank   int
-	heap   cpu.Range
-	brk    uint64
+	host    *Host
+	arch    *translate.Arch
+	dialect *dialect
+	memory  Memory
+	rank    int
+	heap    cpu.Range
+	brk     uint64
 	// highestBrk bounds the part of the heap that may no longer be zero.
 	highestBrk uint64
 	output     [2]lineWriter
 	files      []descriptor // nil until the first call that needs one
+	lastError  int64        // of standard semihosting
 }
 
 // NewProcess adds the next rank.
-func (h *Host) NewProcess(memory Memory, heap cpu.Range) *Process {
-	p := &Process{host: h, memory: memory, rank: len(h.processes), heap: heap, brk: heap.Start, highestBrk: heap.Start}
+func (h *Host) NewProcess(arch *translate.Arch, memory Memory, heap cpu.Range) *Process {
+	if h.dialects[arch] == nil {
+		h.dialects[arch] = dialectOf(arch)
+	}
+	p := &Process{
+		host: h, arch: arch, dialect: h.dialects[arch], memory: memory, rank: len(h.processes),
+		heap: heap, brk: heap.Start, highestBrk: heap.Start,
+	}
 	for stream := range p.output {
 		p.output[stream] = lineWriter{console: h.console, rank: p.rank, stream: stream}
 	}
@@ -103,6 +113,12 @@ func (p *Process) store(address uint64, record []byte) int64 {
 	}
 	copy(target, record)
 	return 0
+}
+
+func (p *Process) storeWide(address, value uint64) int64 {
+	var record [8]byte
+	p.memory.ByteOrder().PutUint64(record[:], value)
+	return p.store(address, record[:])
 }
 
 // HeapEnd returns the end of the part of the heap that the guest has asked for.
