@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coremesh/coremesh/devices/board"
 	"github.com/coremesh/coremesh/devices/mpip"
 	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/devices/shared"
+	"github.com/coremesh/coremesh/devices/uart"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/mpi"
 	"github.com/coremesh/coremesh/translate"
@@ -28,6 +31,11 @@ type Chip struct {
 	NoC         noc.Config     `toml:"noc" json:"noc"`
 	MPIP        mpip.Config    `toml:"mpip" json:"mpip"`
 	Collectives mpi.Algorithms `toml:"collectives,omitempty" json:"collectives,omitempty" comment:"MPI's algorithms; default: by size"`
+
+	Shared    []shared.Config  `toml:"shared" json:"shared" comment:"memory that all cores can address"`
+	UARTs     []uart.Config    `toml:"uart,omitempty" json:"uart,omitempty"`
+	Exits     []board.Exit     `toml:"exit,omitempty" json:"exit,omitempty"`
+	Constants []board.Constant `toml:"constant,omitempty" json:"constant,omitempty"`
 }
 
 // CoreGroup is a run of ranks that are alike. But for Count, a zero stands for the default.
@@ -37,16 +45,20 @@ type CoreGroup struct {
 	Clock   machine.Frequency `toml:"clock" json:"clock"`
 	RAM     machine.Size      `toml:"ram" json:"ram" comment:"for each core, committed lazily"`
 	Program string            `toml:"program,omitempty" json:"program,omitempty" comment:"default: the command line's"`
-	Args    []string          `toml:"args,omitempty" json:"args,omitempty" comment:"default: the command line's, for its program"`
+	Args    []string          `toml:"args,omitzero" json:"args,omitempty" comment:"default: the command line's, for its program"`
 	Cycles  map[string]int    `toml:"cycles,omitempty" json:"cycles,omitempty" comment:"for each class of instruction; default 1"`
+	Boot    string            `toml:"boot,omitempty" json:"boot,omitempty" comment:"auto, linux or firmware"`
+	// Memory, if there is any, takes the place of RAM, and the program boots as firmware.
+	Memory []Memory `toml:"memory,omitempty" json:"memory,omitempty" comment:"firmware's regions, in place of ram"`
 }
 
 // NewChip returns the default chip with a number of equal cores.
 func NewChip(cores int) Chip {
 	return Chip{
-		Cores: []CoreGroup{{Count: cores, Clock: DefaultClock, RAM: DefaultRAM}},
-		NoC:   noc.DefaultConfig(),
-		MPIP:  mpip.DefaultConfig(),
+		Cores:  []CoreGroup{{Count: cores, Clock: DefaultClock, RAM: DefaultRAM}},
+		NoC:    noc.DefaultConfig(),
+		MPIP:   mpip.DefaultConfig(),
+		Shared: []shared.Config{shared.DefaultConfig()},
 	}
 }
 

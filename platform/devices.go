@@ -11,25 +11,39 @@ import (
 
 // devices are those of a chip that have a part in its result.
 type devices struct {
-	mpip *mpip.Device
+	network *noc.Network
+	mpip    *mpip.Device
 }
 
-func attachDevices(m *machine.Machine, chip Chip, job Job) (d devices, err error) {
-	network, err := noc.New(chip.NoC, m.Cores(), job.Seed, m)
-	if err != nil {
+func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d devices, err error) {
+	if d.network, err = noc.New(chip.NoC, m.Cores(), job.Seed, m); err != nil {
 		return d, err
 	}
 	monitor, err := mpi.NewMonitor(m, chip.Collectives)
 	if err != nil {
 		return d, err
 	}
-	if d.mpip, err = mpip.Attach(m, network, monitor, chip.MPIP); err == nil && job.Attach != nil {
-		err = job.Attach(m)
+	if d.mpip, err = mpip.Attach(m, d.network, monitor, chip.MPIP); err != nil {
+		return d, err
+	}
+	for _, w := range windows {
+		if w.device == nil {
+			continue
+		}
+		if err := m.Map(w.name, uint64(w.address), uint64(w.size), w.device(m, d.network)); err != nil {
+			return d, badKey(w.key+".address", "%v", err)
+		}
+	}
+	if job.Attach != nil {
+		err = job.Attach(m, d.network)
 	}
 	return d, err
 }
 
-func (d devices) report(r *Result) { r.Messages, r.Bytes = d.mpip.Traffic() }
+func (d devices) report(r *Result) {
+	r.Messages, r.Bytes = d.mpip.Traffic()
+	r.Network = d.network.Stats()
+}
 
 func (c Chip) validateDevices() error {
 	if size := c.MPIP.InboxBytes; size > mpip.MaxInboxBytes {
@@ -40,6 +54,9 @@ func (c Chip) validateDevices() error {
 	}
 	if key, err := c.Collectives.Validate(); err != nil {
 		return badKey("collectives."+key, "%v", err)
+	}
+	if err := c.validateWindows(); err != nil {
+		return err
 	}
 	err := c.NoC.Validate(c.CoreCount())
 	if bad, ok := errors.AsType[*noc.ConfigError](err); ok {

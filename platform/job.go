@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/machine/semihost"
 )
@@ -25,9 +26,10 @@ type Job struct {
 	// Env is the guests' whole environment, as NAME=VALUE.
 	Env []string
 	// Seed, if not 0, perturbs the timing of messages, repeatably.
-	Seed   uint64
-	Limits machine.Limits
-	IO     semihost.Config
+	Seed    uint64
+	Limits  machine.Limits
+	Measure machine.Measure
+	IO      semihost.Config
 
 	Engine Engine
 	// Threads is the number of host threads; by default, all.
@@ -37,8 +39,8 @@ type Job struct {
 	// Resolve returns the path of the ELF file for a program's name and a group's
 	// ISA, which may be empty. By default the name is that path.
 	Resolve func(program, isa string) (elfPath string, err error)
-	// Attach maps the caller's own devices.
-	Attach func(*machine.Machine) error
+	// Attach maps the caller's own devices, which may send packets over the chip's network.
+	Attach func(*machine.Machine, *noc.Network) error
 }
 
 func (j Job) validate() error {

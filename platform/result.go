@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 )
 
@@ -24,6 +25,7 @@ type Result struct {
 	Messages uint64 `json:"messages"`
 	Bytes    uint64 `json:"bytes"`
 	machine.Result
+	Network noc.Stats `json:"network"`
 }
 
 // Setup holds what is needed to repeat a run.
@@ -35,6 +37,8 @@ type Setup struct {
 	Seed            uint64       `json:"seed"`
 	MaxInstructions uint64       `json:"max_instructions,omitempty"`
 	MaxTime         machine.Time `json:"max_time_ps,omitempty"`
+	Functions       []string     `json:"region,omitempty"`
+	Until           string       `json:"until,omitempty"`
 	Platform        Chip         `json:"platform"`
 }
 
@@ -50,6 +54,7 @@ func newResult(chip Chip, job Job) *Result {
 	return &Result{Format: resultFormat, Setup: Setup{
 		Version: Version(), Env: job.Env, Seed: job.Seed, Platform: chip,
 		MaxInstructions: job.Limits.Instructions, MaxTime: job.Limits.Time,
+		Functions: job.Measure.Functions, Until: job.Measure.Until,
 	}}
 }
 

@@ -18,16 +18,18 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 	}
 	chip = chip.withDefaults()
 	config := machine.Config{
-		Env: job.Env, IO: job.IO, Limits: job.Limits, Native: job.Engine != EngineClosure,
+		Env: job.Env, IO: job.IO, Limits: job.Limits, Measure: job.Measure, Native: job.Engine != EngineClosure,
 		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress,
 	}
 	result := newResult(chip, job)
+	windows, _ := chip.windows() // the chip is valid
 	programs := loader{job, map[request]*loadedProgram{}}
 	for i := range chip.Cores {
 		group, program, err := programs.load(chip.Cores[i])
 		if err != nil {
 			return nil, err
 		}
+		group.Regions = chip.Cores[i].regions(group.Image, windows)
 		config.Groups = append(config.Groups, group)
 		result.Setup.Programs = append(result.Setup.Programs, program)
 		result.Setup.Platform.Cores[i].ISA = group.Image.Arch.Name
@@ -38,7 +40,7 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 		return nil, err
 	}
 	defer m.Close()
-	attached, err := attachDevices(m, chip, job)
+	attached, err := attachDevices(m, chip, windows, job)
 	if err != nil {
 		return nil, err
 	}

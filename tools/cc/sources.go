@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/devices/mpip"
+	"github.com/coremesh/coremesh/devices/shared"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/mpi"
 )
@@ -28,6 +29,7 @@ func collectRuntime(target Target) (runtimeFiles, error) {
 	for name, library := range map[string]fs.FS{
 		"machine": machine.Guest(),
 		"mpip":    mpip.Guest(),
+		"shared":  shared.Guest(),
 		"mpi":     mpi.Guest(),
 		"recipe":  recipe,
 	} {
@@ -44,7 +46,7 @@ func (files runtimeFiles) add(name string, library fs.FS, target Target) error {
 			return err
 		}
 		if entry.IsDir() {
-			if file != target.family && slices.ContainsFunc(Targets(), func(t Target) bool { return t.family == file }) {
+			if belongs := func(t Target) bool { return slices.Contains(t.folders(), file) }; !belongs(target) && slices.ContainsFunc(Targets(), belongs) {
 				return fs.SkipDir
 			}
 			return nil

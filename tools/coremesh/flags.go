@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"os"
@@ -9,48 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 )
-
-// chipFlags are the flags that describe the hardware.
-type chipFlags struct {
-	cores int
-	isa   string
-	ram   machine.Size
-	// devices holds the settings of all but the cores.
-	devices platform.Chip
-}
-
-func (f *chipFlags) register(flags *pflag.FlagSet) {
-	flags.IntVarP(&f.cores, "cores", "n", 1, "run on `N` cores; -np works too")
-	flags.StringVar(&f.isa, "isa", "", "compile a .c file or an example for `ISA` (default rv32)")
-	flags.TextVar(&f.ram, "mem", platform.DefaultRAM, "give each core `SIZE` of RAM, committed lazily")
-	f.devices = platform.NewChip(1)
-	registerNetworkFlags(flags, &f.devices.NoC)
-	flags.BoolVar(&f.devices.MPIP.Unbuffered, "unbuffered", false, "make every send wait for its receive, to expose programs that rely on buffering")
-	flags.StringToStringVar((*map[string]string)(&f.devices.Collectives), "collective", nil, "choose an algorithm by `NAME=ALGORITHM`, as in allreduce=ring; may be repeated")
-}
-
-func registerNetworkFlags(flags *pflag.FlagSet, network *noc.Config) {
-	flags.StringVar(&network.Topology, "noc", network.Topology, "use topology `T`: mesh, torus, ring, bus, crossbar or ideal")
-	flags.StringVar(&network.Model, "noc-model", network.Model, "use model `M`: fast or flit")
-}
-
-func (f *chipFlags) chip() (platform.Chip, error) {
-	if f.ram == 0 {
-		return platform.Chip{}, errors.New("--mem cannot be 0: give a size, such as 64MiB")
-	}
-	chip := f.devices
-	chip.Cores = platform.NewChip(f.cores).Cores
-	chip.Cores[0].ISA, chip.Cores[0].RAM = f.isa, f.ram
-	err := chip.Validate()
-	if bad, ok := errors.AsType[*platform.KeyError](err); ok {
-		err = errors.New(bad.Problem) // the user gave a flag, not a key
-	}
-	return chip, err
-}
 
 // jobFlags are the flags that say how to run a program.
 type jobFlags struct{ platform.Job }
@@ -60,6 +20,8 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.IO.Root, "root", "", "let the guests see the files below `DIR` (default: the working directory)")
 	flags.BoolVar(&f.IO.TagOutput, "tag-output", false, "start each line of output with its rank")
 	flags.Uint64Var(&f.Seed, "seed", 0, "perturb the timing of messages repeatably, by a seed `S` other than 0")
+	flags.StringArrayVar(&f.Measure.Functions, "region", nil, "count `FUNCTION` of the unchanged program, callees included; may be repeated")
+	flags.StringVar(&f.Measure.Until, "until", "", "end the run well when a core comes to `SYMBOL`")
 	flags.Func("max-instructions", "end the run when a core has run more than `N` instructions", func(text string) (err error) {
 		f.Limits.Instructions, err = parseCount(text)
 		return err

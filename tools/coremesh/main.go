@@ -29,6 +29,7 @@ func newRootCommand() *cobra.Command {
 		newCCCommand(),
 		newRunCommand(),
 		newExamplesCommand(),
+		newPlatformCommand(),
 		newTrafficCommand(),
 		newDoctorCommand(),
 	)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,7 +37,7 @@ func newRunCommand() *cobra.Command {
 		Example: "  coremesh run -n 256 ring\n  coremesh run -n 16 --stats result.json solver.c input.txt",
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("run needs a program: try `coremesh run -n 4 hello`")
+				args = []string{""} // the platform may name all programs
 			}
 			return options.run(command.Context(), args[0], args[1:])
 		},
@@ -53,9 +54,12 @@ func newRunCommand() *cobra.Command {
 }
 
 func (o *runOptions) run(ctx context.Context, program string, args []string) error {
-	chip, err := o.chip.chip()
+	chip, description, err := o.chip.chip()
 	if err = cmp.Or(err, checkWritable(o.stats)); err != nil {
 		return err
+	}
+	if program == "" && slices.ContainsFunc(chip.Cores, func(g platform.CoreGroup) bool { return g.Program == "" }) {
+		return errors.New("run needs a program: try `coremesh run -n 4 hello`")
 	}
 	job := o.job.job(program, args)
 	job.IO.Stdin, job.IO.Stdout, job.IO.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -78,7 +82,7 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 	if result == nil && ctx.Err() != nil {
 		return exitCode(machine.ExitInterrupted) // the compiler got the Ctrl-C too
 	} else if result == nil {
-		return err
+		return description.Locate(err)
 	}
 	printDiagnostics(os.Stderr, result)
 	if !o.quiet {

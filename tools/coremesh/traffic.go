@@ -6,18 +6,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/devices/noc/traffic"
 )
 
 func newTrafficCommand() *cobra.Command {
-	experiment := traffic.Experiment{Network: noc.DefaultConfig()}
+	var experiment traffic.Experiment
+	var hardware chipFlags
 	command := &cobra.Command{
 		Use:     "traffic [flags] --pattern P --rate R",
 		Short:   "Measure the network alone under synthetic traffic",
 		Example: "  coremesh traffic -n 64 --noc torus --pattern uniform --rate 0.3",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			chip, _, err := hardware.chip()
+			if err != nil {
+				return err
+			}
+			experiment.Network, experiment.Cores = chip.NoC, chip.CoreCount()
 			result, err := experiment.Run(command.Context())
 			if err != nil {
 				return err
@@ -30,13 +35,12 @@ func newTrafficCommand() *cobra.Command {
 			return encoder.Encode(result)
 		},
 	}
-	flags, network := command.Flags(), &experiment.Network
+	flags := command.Flags()
 	flags.SortFlags = false
-	flags.IntVarP(&experiment.Cores, "cores", "n", 64, "join `N` cores")
-	registerNetworkFlags(flags, network)
+	hardware.registerNetwork(flags, 64)
 	flags.StringVar(&experiment.Pattern, "pattern", "uniform", "send by pattern `P`: uniform, transpose, bitcomp or hotspot")
 	flags.Float64Var(&experiment.Rate, "rate", 0, "offer `R` flits for each core and cycle, up to 1")
-	flags.IntVar(&network.PacketFlits, "packet-flits", network.PacketFlits, "send packets of `N` flits")
+	hardware.alias("packet-flits", "noc.packet_flits", "send packets of `N` flits (default 4)")
 	flags.Uint64Var(&experiment.Cycles, "cycles", 0, "measure for `N` cycles (default: by the number of cores)")
 	flags.Uint64Var(&experiment.Seed, "seed", 0, "draw the traffic from seed `S`")
 	return command

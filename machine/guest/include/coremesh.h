@@ -3,11 +3,22 @@
 #define COREMESH_H
 
 #include <coremesh_isa.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* This core's number, from 0, and how many cores the chip has. */
 int coremesh_core_id(void);
 int coremesh_core_count(void);
+
+/* The chip's shared region with an index from 0, or NULL if there is none. Its size goes to *size,
+   unless that is NULL. It starts as zeros, has the same address on every core, and takes atomics. */
+void *coremesh_shared(unsigned index, size_t *size);
+
+#ifndef __COREMESH_READ_CYCLES /* the counters' own registers would fault under qemu-user */
+uint64_t __coremesh_counter(int);
+#define __COREMESH_READ_INSTRUCTIONS(result) ((result) = __coremesh_counter(0))
+#define __COREMESH_READ_CYCLES(result) ((result) = __coremesh_counter(1))
+#endif
 
 /* The instructions that this core has completed. */
 static __inline__ __attribute__((always_inline)) uint64_t coremesh_instructions(void) {

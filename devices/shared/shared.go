@@ -1,0 +1,91 @@
+// Package shared is memory that all cores can address. A region lives at the tile of one
+// core, its home, and an access is a request to there and a reply, over the network.
+//
+// A core keeps copies of the words that it has read last, and reads them again locally. A
+// write takes effect once the home has invalidated all copies and heard back, so the
+// memory is sequentially consistent.
+package shared
+
+import (
+	"fmt"
+
+	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Config places a region.
+type Config struct {
+	Address machine.Address `toml:"address" json:"address"`
+	Size    machine.Size    `toml:"size" json:"size" comment:"starts as zeros, and is committed lazily"`
+	Home    int             `toml:"home" json:"home" comment:"the rank at whose tile it lives"`
+}
+
+// DefaultConfig returns the region that a chip has unless it lists its own.
+func DefaultConfig() Config { return Config{Address: 0xF800_0000, Size: 64 * machine.MiB} }
+
+const (
+	// WordSize is the unit of copies and of invalidation. A region is aligned to it.
+	WordSize = 8
+	pageSize = 4 << 10
+	// packetBytes is the size on the network of an address, a word and what to do.
+	packetBytes = 16
+)
+
+// Network carries the packets, in order between each pair of cores.
+type Network interface {
+	Send(now machine.Time, m noc.Message)
+}
+
+// Region is one shared region, as a machine.Device.
+type Region struct {
+	config  Config
+	machine *machine.Machine
+	network Network
+	pages   map[uint64]*[pageSize]byte
+	// words holds, by offset, those that have copies or requests.
+	words map[uint64]*word
+	ports []*port // by core; nil until its first access
+}
+
+// New returns a region for the cores of m.
+func New(m *machine.Machine, network Network, config Config) *Region {
+	return &Region{
+		config: config, machine: m, network: network,
+		pages: map[uint64]*[pageSize]byte{}, words: map[uint64]*word{}, ports: make([]*port, m.Cores()),
+	}
+}
+
+// Access implements machine.Device.
+func (r *Region) Access(a *machine.Access) machine.Reply {
+	p := r.ports[a.Core.ID()]
+	if p == nil {
+		p = &port{region: r, core: a.Core}
+		r.ports[a.Core.ID()] = p
+	}
+	return p.access(a)
+}
+
+// Explain implements machine.Explainer.
+func (r *Region) Explain(c *machine.Core) machine.Wait {
+	p := r.ports[c.ID()]
+	what := "for the shared word at %#x to change"
+	if p.kind == cpu.Store || p.travelling {
+		what = "for its access to the shared word at %#x"
+	}
+	return machine.Wait{What: fmt.Sprintf(what, uint64(r.config.Address)+p.offset), Group: what}
+}
+
+// bytesAt returns the memory from an offset to the end of its word.
+func (r *Region) bytesAt(offset uint64) []byte {
+	page := r.pages[offset/pageSize]
+	if page == nil {
+		page = new([pageSize]byte)
+		r.pages[offset/pageSize] = page
+	}
+	return page[offset%pageSize:][:WordSize-offset%WordSize]
+}
+
+func (r *Region) send(from, to int, delivered machine.Event) {
+	r.network.Send(r.machine.Now(), noc.Message{From: from, To: to, Bytes: packetBytes, Delivered: delivered})
+}

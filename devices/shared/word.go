@@ -1,0 +1,125 @@
+package shared
+
+import (
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// word is what the home knows of one word. It serves requests in order of arrival.
+type word struct {
+	region *Region
+	offset uint64
+	copies []*wordCopy
+	// queue starts with the request that is being served.
+	queue []*port
+	// invalidating counts the copies that the write being served still waits for.
+	invalidating int
+}
+
+func (r *Region) wordAt(offset uint64) *word {
+	offset &^= WordSize - 1
+	w := r.words[offset]
+	if w == nil {
+		w = &word{region: r, offset: offset}
+		r.words[offset] = w
+	}
+	return w
+}
+
+func (w *word) enqueue(p *port) {
+	if w.queue = append(w.queue, p); len(w.queue) == 1 {
+		w.serveQueue()
+	}
+}
+
+func (w *word) serveQueue() {
+	for len(w.queue) > 0 && w.serve(w.queue[0]) {
+		w.queue = w.queue[1:]
+	}
+	w.vanishIfIdle()
+}
+
+// next goes on after a request that was not over at once.
+func (w *word) next() {
+	w.queue = w.queue[1:]
+	w.serveQueue()
+}
+
+// serve begins a request, and reports whether it is over.
+func (w *word) serve(p *port) (over bool) {
+	switch p.kind {
+	case cpu.Load, cpu.LoadReserved:
+		copy(p.part())
+		if kept := p.keep(w); p.kind == cpu.LoadReserved {
+			p.reserved = kept
+		}
+		p.reply(true)
+		return true
+	case cpu.AtomicLoad, cpu.AtomicStore:
+		// The home does the whole operation, but only the core knows what that is. So the
+		// core runs its instruction now, which takes no time, and then waits for the reply.
+		p.locked = w
+		p.core.Restart()
+		return false
+	case cpu.StoreConditional:
+		if p.reserved == nil {
+			p.reply(false)
+			return true
+		}
+	}
+	return w.beginWrite(p)
+}
+
+// finishAtomic takes the value that the operation stores. A core whose operation changes
+// nothing, as when it finds a lock taken, gets a copy to spin on.
+func (w *word) finishAtomic(p *port) {
+	p.locked = nil
+	if p.changesNothing() {
+		p.keep(w)
+		p.reply(true)
+	} else if !w.beginWrite(p) {
+		return
+	}
+	w.next()
+}
+
+func (w *word) beginWrite(p *port) (over bool) {
+	if own := p.copyOf(w.offset); own != nil {
+		p.drop(own)
+	}
+	for _, kept := range w.copies {
+		kept.index = -1
+		w.region.send(w.region.config.Home, kept.port.core.ID(), kept)
+	}
+	if w.invalidating, w.copies = len(w.copies), nil; w.invalidating == 0 {
+		p.write()
+	}
+	return w.invalidating == 0
+}
+
+// Fire is the arrival of a core's answer to an invalidation.
+func (w *word) Fire(machine.Time) {
+	if w.invalidating--; w.invalidating == 0 {
+		w.queue[0].write()
+		w.next()
+	}
+}
+
+func (p *port) write() {
+	data, memory := p.part()
+	copy(memory, data)
+	p.reply(true)
+}
+
+func (w *word) forget(kept *wordCopy) {
+	last := w.copies[len(w.copies)-1]
+	w.copies[kept.index], last.index = last, kept.index
+	w.copies = w.copies[:len(w.copies)-1]
+	w.vanishIfIdle()
+}
+
+func (w *word) vanishIfIdle() {
+	if len(w.copies) == 0 && len(w.queue) == 0 {
+		delete(w.region.words, w.offset)
+	}
+}

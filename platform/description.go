@@ -1,0 +1,100 @@
+package platform
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// Description builds a Chip from files and single settings, of which later ones override
+// earlier ones. It remembers where each came from, for the messages of errors.
+type Description struct {
+	chip    Chip
+	origins map[string]string // by key
+}
+
+// NewDescription starts from NewChip.
+func NewDescription(cores int) *Description {
+	return &Description{NewChip(cores), map[string]string{}}
+}
+
+// Set gives a key a value, which needs no quotes unless it is in a list. A key such as
+// "cores.clock" stands for that of every group, and "cores.1.clock" for that of one. The
+// origin begins the messages of errors, and may be empty.
+func (d *Description) Set(key, value, origin string) error {
+	settings := []setting{{path: strings.Split(strings.ToLower(strings.TrimSpace(key)), "."), text: strings.TrimSpace(value)}}
+	if text := settings[0].text; text != "" && strings.ContainsAny(text[:1], `[{"'`) {
+		const name = "value"
+		path := settings[0].path
+		var err error
+		if settings, err = parseSettings([]byte(name + " = " + text)); err != nil {
+			return fmt.Errorf("%s: %w", origin, errors.Unwrap(err))
+		}
+		for i := range settings {
+			settings[i].path = extend(path, settings[i].path[1:]...)
+		}
+	}
+	for _, s := range settings {
+		if err := d.apply(s, origin); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SetCores sets the number of cores, by the count of the last group.
+func (d *Description) SetCores(cores int, origin string) error {
+	if len(d.chip.Cores) == 0 {
+		d.chip.Cores = NewChip(1).Cores
+	}
+	last := len(d.chip.Cores) - 1
+	others := d.chip.CoreCount() - d.chip.Cores[last].Count
+	if last > 0 && cores <= others {
+		return fmt.Errorf("cannot run %d cores, since the groups before the last have %d: ask for more, or set each group's count", cores, others)
+	}
+	return d.Set(fmt.Sprintf("cores.%d.count", last), fmt.Sprint(cores-others), origin)
+}
+
+func (d *Description) apply(s setting, origin string) error {
+	w := writer{setting: s, wrote: func(key string) { d.origins[key] = origin }}
+	if err := w.write(reflect.ValueOf(&d.chip).Elem(), nil, s.path); err != nil {
+		return fromOrigin(origin, err)
+	}
+	return nil
+}
+
+// Chip returns the chip, which is valid unless there is an error.
+func (d *Description) Chip() (Chip, error) {
+	for i, group := range d.chip.Cores {
+		// In Go a zero stands for the default, but here someone has written it.
+		switch key := fmt.Sprint("cores.", i); {
+		case group.RAM == 0:
+			return d.chip, d.Locate(badKey(key+".ram", "a core cannot have 0B of RAM: give a size, such as 64MiB"))
+		case group.Clock == 0:
+			return d.chip, d.Locate(badKey(key+".clock", "a clock cannot be 0Hz: give a frequency, such as 100MHz"))
+		}
+	}
+	return d.chip, d.Locate(d.chip.Validate())
+}
+
+// Locate adds to a *KeyError where its setting came from. It leaves other errors alone.
+func (d *Description) Locate(err error) error {
+	bad, ok := errors.AsType[*KeyError](err)
+	if !ok {
+		return err
+	}
+	for key := bad.Key; key != ""; key = key[:max(strings.LastIndexByte(key, '.'), 0)] {
+		if origin, ok := d.origins[key]; ok {
+			return fromOrigin(origin, bad)
+		}
+	}
+	return err
+}
+
+func fromOrigin(origin string, err *KeyError) error {
+	if origin == "" {
+		return errors.New(err.Problem)
+	}
+	return fmt.Errorf("%s: %w", origin, err)
+}

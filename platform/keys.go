@@ -1,0 +1,142 @@
+package platform
+
+import (
+	"encoding"
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// writer puts a setting into a Chip, whose toml tags are the keys.
+type writer struct {
+	setting
+	// wrote hears of each key that the setting stands for.
+	wrote func(key string)
+}
+
+func extend(path []string, more ...string) []string { return slices.Concat(path, more) }
+
+// write follows the rest of the setting's path from v, which is at the path done.
+func (w writer) write(v reflect.Value, done, rest []string) *KeyError {
+	key := strings.Join(done, ".")
+	switch {
+	case len(rest) == 0:
+		w.wrote(key)
+		if problem := w.store(v); problem != "" {
+			return &KeyError{key, problem}
+		}
+		return nil
+	case v.Kind() == reflect.Struct:
+		keys := keysOf(v.Type())
+		if i := slices.Index(keys, rest[0]); i >= 0 {
+			return w.write(v.Field(i), extend(done, rest[0]), rest[1:])
+		}
+		return badKey(strings.Join(extend(done, rest[0]), "."), "unknown key: use %s", strings.Join(keys, ", "))
+	case v.Kind() == reflect.Slice:
+		return w.writeInList(v, done, rest)
+	case v.Kind() == reflect.Map:
+		element := reflect.New(v.Type().Elem()).Elem()
+		if v.IsNil() {
+			v.Set(reflect.MakeMap(v.Type()))
+		}
+		defer v.SetMapIndex(reflect.ValueOf(rest[0]), element)
+		return w.write(element, extend(done, rest[0]), rest[1:])
+	}
+	return badKey(key, "takes one value, and has no key %q: write %s = VALUE", rest[0], done[len(done)-1])
+}
+
+func keysOf(table reflect.Type) (keys []string) {
+	for i := range table.NumField() {
+		key, _, _ := strings.Cut(table.Field(i).Tag.Get("toml"), ",")
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// writeInList writes to the entry that rest begins with, or else to every entry.
+func (w writer) writeInList(list reflect.Value, done, rest []string) *KeyError {
+	index, err := strconv.Atoi(rest[0])
+	if index < 0 || index > list.Len() {
+		return badKey(strings.Join(extend(done, rest[0]), "."), "there is no such entry: use 0 to %d, of which the last adds one", list.Len())
+	}
+	if index == list.Len() {
+		entry := reflect.Zero(list.Type().Elem())
+		if entry.Type() == reflect.TypeFor[CoreGroup]() {
+			entry = reflect.ValueOf(NewChip(1).Cores[0])
+		}
+		list.Set(reflect.Append(list, entry))
+	}
+	if err == nil {
+		return w.write(list.Index(index), extend(done, strconv.Itoa(index)), rest[1:])
+	}
+	for i := range list.Len() {
+		if err := w.write(list.Index(i), extend(done, strconv.Itoa(i)), rest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// store returns what is wrong with the setting's value for v, if anything.
+func (w writer) store(v reflect.Value) (problem string) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Slice && w.shape == shapeList:
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	case kind == reflect.Slice && w.shape == shapeScalar:
+		return "takes a list: write it in [ ]"
+	case kind == reflect.Slice, kind == reflect.Struct, kind == reflect.Map:
+		if w.shape != shapeTable {
+			return "is one table: write its name in single [ ], and give its keys values"
+		}
+	case w.shape != shapeScalar:
+		return "takes one value, and no list or table"
+	default:
+		if err := storeScalar(v, w.text); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+func storeScalar(v reflect.Value, text string) error {
+	if v.Kind() == reflect.String {
+		v.SetString(text)
+		return nil
+	}
+	text = strings.TrimSpace(text)
+	number, isWhole := parseWhole(text)
+	if quantity, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
+		if isWhole {
+			text = strconv.FormatInt(number, 10)
+		}
+		return quantity.UnmarshalText([]byte(text))
+	}
+	switch {
+	case v.Kind() == reflect.Bool:
+		truth, err := strconv.ParseBool(strings.ToLower(text))
+		if err != nil {
+			return fmt.Errorf("%q is neither true nor false", text)
+		}
+		v.SetBool(truth)
+	case isWhole && v.CanInt() && number == int64(int32(number)):
+		v.SetInt(number)
+	case isWhole && v.CanUint() && !v.OverflowUint(uint64(number)):
+		v.SetUint(uint64(number))
+	default:
+		return fmt.Errorf("%q is not a whole number of at most 32 bits, such as 64", text)
+	}
+	return nil
+}
+
+// parseWhole reads 4096, 4_096, 0x1000 or 4.096e3.
+func parseWhole(text string) (number int64, ok bool) {
+	value, _, err := big.ParseFloat(text, 0, 64, big.ToNearestEven)
+	if err != nil {
+		return 0, false
+	}
+	number, accuracy := value.Int64()
+	return number, accuracy == big.Exact
+}
