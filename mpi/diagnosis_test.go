@@ -79,7 +79,7 @@ func TestEachMistakeIsExplained(t *testing.T) {
 			"size":        "rank 1 called MPI_Bcast with 6 of MPI_INT",
 			"element":     "rank 1 called MPI_Bcast with 5 of MPI_FLOAT",
 			"total":       "MPI_Gather…sends itself 1 of MPI_INT, but expects 2",
-			"share":       "MPI_Gatherv…expects 8 bytes…from rank 1, but got 4",
+			"long share":  "MPI_Gatherv…MPI_ERR_TRUNCATE…room for 8 bytes…got 12 bytes from rank 1's MPI_Gatherv",
 			"epoch":       "{put}: MPI_ERR_RMA_SYNC",
 			"range":       "rank 0 used MPI_Put on 8 bytes at offset 36 of rank 1's window, which has 40 bytes…{put}",
 		},
@@ -87,6 +87,7 @@ func TestEachMistakeIsExplained(t *testing.T) {
 		3: {"exit": "rank 1 exited early with code 3"},
 		0: {
 			"sign":        "{pass-receive}: it expects MPI_UNSIGNED, but got MPI_INT",
+			"short share": "MPI_Scatterv…expects 9 of MPI_INT from a rank that sends less",
 			"unreceived":  "{unreceived}: its message to rank 0 with tag 6 was never received",
 			"unfinished":  "MPI_Irecv in main at {unfinished}: its request was still active",
 			"alone":       "rank 0's MPI_Bcast in main at {alone}: only 1 of the communicator's 2 ranks called it",

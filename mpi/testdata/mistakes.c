@@ -136,6 +136,7 @@ static void mismatches(void) {
         pass(0, MPI_INT, 2, MPI_DOUBLE);
         pass(16, MPI_BYTE, 2, MPI_DOUBLE);
         MPI_Bcast(data, rank ? 3 : 1, rank ? pair : triple, 0, WORLD);
+        MPI_Bcast(data, rank ? 2 : 2 * sizeof(long), rank ? MPI_LONG : MPI_PACKED, 0, WORLD);
         MPI_Bcast(data, 0, rank ? MPI_INT : MPI_DOUBLE, 0, WORLD);
     }
     MISTAKE("kind") {
@@ -149,8 +150,10 @@ static void mismatches(void) {
     MISTAKE("size") MPI_Bcast(data, 5 + rank, MPI_INT, 0, WORLD);
     MISTAKE("element") MPI_Bcast(data, 5, rank ? MPI_FLOAT : MPI_INT, 0, WORLD);
     MISTAKE("total") MPI_Gather(data, 1, MPI_INT, data + 1, size, MPI_INT, 0, WORLD);
-    MISTAKE("share")
-    MPI_Gatherv(data, 2 - rank, MPI_INT, data + 2, (int[]){2, 2}, (int[]){0, 2}, MPI_INT, 0, WORLD);
+    MISTAKE("short share")
+    MPI_Scatterv(data, (int[]){0, 2}, (int[]){0, 0}, MPI_INT, data + 2, 9, MPI_INT, 0, WORLD);
+    MISTAKE("long share")
+    MPI_Gatherv(data, 2 + rank, MPI_INT, data + 2, (int[]){2, 2}, (int[]){0, 2}, MPI_INT, 0, WORLD);
     for (int fenced = 0; fenced < 2; fenced++) {
         MISTAKE(fenced ? "range" : "epoch") {
             MPI_Win win;

@@ -100,7 +100,11 @@ static int rooted(bool gathers, struct buffer own, struct buffer all, int root, 
         TRY(cmpi_check_layout(every, &all, c->size));
     if (is_root && !c->across && !c->in_place) {
         struct data block = cmpi_block(every, root);
-        TRY(cmpi_check_own_block(gathers ? mine->data : block, gathers ? block : mine->data));
+        struct data sent = gathers ? mine->data : block, expected = gathers ? block : mine->data;
+        // Varying blocks are checked as they arrive, but an empty one is never sent.
+        c->in_place = every->varies && sent.size == 0;
+        if (!every->varies || (sent.size > 0 && expected.size == 0))
+            TRY(cmpi_check_own_block(sent, expected));
     }
     (gathers ? cmpi_plan_gather : cmpi_plan_scatter)(c, root);
     return cmpi_launch(c);

@@ -55,18 +55,19 @@ void cmpi_queue_bytes(struct collective *c, int command, int rank, const char *b
                   bytes, size, 0);
 }
 
+// A block that is shorter than expected is wrong, but common with MPI_Scatterv and harmless.
 static __attribute__((noinline)) void conclude(struct collective *c, struct transfer *transfer) {
-    struct mpip_descriptor *descriptor = &transfer->descriptor;
+    static bool warned;
+    const struct mpip_descriptor *descriptor = &transfer->descriptor;
     int code = cmpi_conclude(transfer);
-    if (mpip_get(descriptor->size) != transfer->data.size && code == MPI_SUCCESS)
-        code = cmpi_fail_message(descriptor, MPI_ERR_COUNT,
-                                 "it expects %lu bytes, %lu of %s, from rank %d, but got %lu bytes",
-                                 (unsigned long)transfer->data.size,
-                                 (unsigned long)transfer->data.count, transfer->data.type->name,
-                                 (int)mpip_get(descriptor->core),
-                                 (unsigned long)mpip_get(descriptor->size));
-    if (code != MPI_SUCCESS)
+    if (code != MPI_SUCCESS) {
         c->error = code;
+    } else if (mpip_get(descriptor->size) != transfer->data.size && !warned) {
+        warned = true;
+        cmpi_warn(descriptor,
+                  "it expects %lu of %s from a rank that sends less; the counts must match",
+                  (unsigned long)transfer->data.count, transfer->data.type->name);
+    }
 }
 
 // Concludes the transfers of a round that is over.

@@ -47,7 +47,7 @@ struct datatype {
     bool one_run; // one of it is
     bool has_lb_marker, has_ub_marker;
     uint8_t family, alignment, element, operations;
-    size_t nominal_size; // what its size would be on a 64-bit core
+    size_t nominal_size; // its size on RV32, and so the same on every core
     size_t basic_count;
     MPI_Aint lb, extent, true_ub;
     const struct datatype *uniform; // the one predefined type that it is made of, or NULL
