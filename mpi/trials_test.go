@@ -34,8 +34,9 @@ func TestTrials(t *testing.T) {
 		})
 	}
 	t.Run("polling is skipped", func(t *testing.T) {
-		if o := trial(t, "polling", 7); o.Instructions > 20_000_000 {
-			t.Errorf("20 s of polling took %d instructions", o.Instructions)
+		host := trial(t, "polling", 7).Host
+		if executed := host.MIPS * host.Wall; executed > 20 {
+			t.Errorf("the host executed %.0f million instructions for 20 s of polling", executed)
 		}
 	})
 	t.Run("a rank's memory does not grow with the number of ranks", func(t *testing.T) {
