@@ -1,9 +1,11 @@
-/* Which core this is. Linux lacks these two calls, so under qemu-user it is core 0 of 1. */
+/* Which core this is, and how far it has come. Linux lacks these calls, so under qemu-user it is
+   core 0 of 1, and counts nanoseconds. */
 #include "linux.h"
 
 #include <coremesh.h>
+#include <time.h>
 
-enum { __NR_core_id = 0x434d0000, __NR_core_count };
+enum { __NR_core_id = 0x4340, __NR_core_count, __NR_counter };
 
 int coremesh_core_id(void) {
     long id = SYSCALL(core_id);
@@ -13,4 +15,13 @@ int coremesh_core_id(void) {
 int coremesh_core_count(void) {
     long count = SYSCALL(core_count);
     return count < 0 ? 1 : count;
+}
+
+uint64_t __coremesh_counter(int which) {
+    uint64_t count;
+    if (SYSCALL(counter, which, &count) == 0)
+        return count;
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
 }

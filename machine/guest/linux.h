@@ -2,7 +2,9 @@
 #ifndef LINUX_H
 #define LINUX_H
 
-#include <coremesh_isa.h>
+#include "linux_generic.h"
+
+#include <stdint.h>
 
 /* Marks a function outside ISO C, whose name a program may use for one of its own. The runtime's
    ISO C functions therefore never call one. */
@@ -26,8 +28,9 @@ enum {
 
 enum { PAGE_BYTES = 4096, TICKS_PER_SECOND = 100 };
 
-/* open and lseek, under names that a program cannot replace. */
+/* open, lseek and ftruncate, under names that a program cannot replace. */
 int __linux_open(const char *path, int flags, int mode);
 int64_t __linux_seek(int fd, int64_t offset, int whence);
+int __linux_truncate(int fd, int64_t size);
 
 #endif

@@ -13,6 +13,8 @@ SECTIONS {
     . = 0x10000;
     .text : { *(.text .text.*) } :code
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } :code
+    .ARM.extab : { *(.ARM.extab*) } :code
+    .ARM.exidx : { *(.ARM.exidx*) } :code
     .eh_frame : { *(.eh_frame) } :code
     .constructors : ALIGN(8) {
         __init_array_start = .;
@@ -26,9 +28,9 @@ SECTIONS {
         __fini_array_end = .;
     } :code
 
-    .stack ALIGN(0x1000) (NOLOAD) : {
+    .stack ALIGN(CONSTANT(MAXPAGESIZE)) (NOLOAD) : {
         . += DEFINED(__stack_size) ? __stack_size : 8M;
-        . = ALIGN(0x1000);
+        . = ALIGN(CONSTANT(MAXPAGESIZE));
         __stack_top = .;
     } :stack
 
@@ -37,7 +39,11 @@ SECTIONS {
         *(EXCLUDE_FILE(*libc.a:*) .data EXCLUDE_FILE(*libc.a:*) .data.*)
         *(.data .data.*)
         __global_pointer$ = . + 0x800;
-        *(.sdata .sdata.* .got .got.*)
+        *(.sdata .sdata.*)
+    } :data
+    .got : {
+        _gp = ALIGN(16) + 0x7ff0; /* MIPS's libgcc is position-independent */
+        *(.got .got.*)
     } :data
 
     /* A core has one thread, which uses the image of its thread-local variables in place. */
@@ -53,4 +59,7 @@ SECTIONS {
         *(.bss .bss.* COMMON)
     } :data
     _end = .;
+    __tls_header = __tls_base - MAX(ALIGNOF(.tdata), ALIGNOF(.tbss));
+
+    /DISCARD/ : { *(.reginfo .MIPS.abiflags .pdr) }
 }

@@ -4,9 +4,11 @@ import "time"
 
 // Call is one system call.
 type Call struct {
-	Number uint64
+	Number uint64 // as in Linux's generic 32-bit interface
 	Args   [6]uint64
 	Now    time.Duration // virtual time
+	// counters holds the core's instructions and cycles.
+	counters [2]uint64
 }
 
 // Action is what a call does to its core.
@@ -37,7 +39,7 @@ const (
 	sysFaccessat      = 48
 	sysOpenat         = 56
 	sysClose          = 57
-	sysLlseek         = 62
+	sysSeek           = 62
 	sysRead           = 63
 	sysWrite          = 64
 	sysExit           = 93
@@ -50,8 +52,9 @@ const (
 	sysStatx          = 291
 	sysClockGettime   = 403
 	sysClockNanosleep = 407
-	sysCoreID         = 0x434d0000
-	sysCoreCount      = 0x434d0001
+	sysCoreID         = 0x4340
+	sysCoreCount      = 0x4341
+	sysCounter        = 0x4342
 )
 
 // ServePrivate serves the calls that no other core can observe. Different
@@ -70,6 +73,11 @@ func (p *Process) ServePrivate(call *Call) (value int64, served bool) {
 		return int64(p.rank), true
 	case sysCoreCount:
 		return int64(len(p.host.processes)), true
+	case sysCounter:
+		if args[0] >= uint64(len(call.counters)) {
+			return errInvalid, true
+		}
+		return p.storeWide(args[1], call.counters[args[0]]), true
 	}
 	return 0, false
 }
@@ -98,10 +106,17 @@ func (p *Process) serveFileCall(call *Call) int64 {
 		return p.open(pathArg{args[0], args[1]}, args[2])
 	case sysClose:
 		return p.close(args[0])
-	case sysLlseek:
-		return p.seek(args[0], int64(args[1]<<32|args[2]), args[3], args[4])
+	case sysSeek:
+		if p.arch.WordSize() == 8 {
+			return p.seek(args[0], int64(args[1]), args[2])
+		}
+		position := p.seek(args[0], int64(args[1]<<32|args[2]), args[4])
+		if position < 0 {
+			return position
+		}
+		return p.storeWide(args[3], uint64(position))
 	case sysFtruncate:
-		return p.truncate(args[0], int64(args[2]<<32|args[1]))
+		return p.truncate(args[0], p.wideArgument(call))
 	case sysStatx:
 		return p.stat(pathArg{args[0], args[1]}, args[2], args[4])
 	case sysFaccessat:

@@ -2,7 +2,7 @@
 // the host shows in their results: clocks are virtual, reads fill their buffer,
 // file times are fixed, and files lie below one root.
 //
-// Numbers and structures are those of Linux's generic 32-bit interface. The
+// Numbers and structures are those of Linux on the guest's instruction set. The
 // caller puts the calls in order; only Process.ServePrivate may run concurrently.
 package semihost
 
@@ -13,6 +13,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/coremesh/coremesh/translate"
 )
 
 // Config connects guests to the host. A nil stream is empty, or discards.
@@ -36,6 +38,7 @@ type Host struct {
 	root      *os.Root
 	rootPath  string
 	processes []*Process
+	dialects  map[*translate.Arch]*dialect
 	warn      func(format string, args ...any)
 	// warnedOfRoot keeps a program that probes many paths to one warning.
 	warnedOfRoot bool
@@ -51,7 +54,10 @@ func New(config Config, warn func(format string, args ...any)) (*Host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s as the guests' root (%w): give --root a folder", rootPath, errors.Unwrap(err))
 	}
-	return &Host{console: newConsole(config), input: newInput(config), root: root, rootPath: rootPath, warn: warn}, nil
+	return &Host{
+		console: newConsole(config), input: newInput(config), root: root, rootPath: rootPath,
+		dialects: map[*translate.Arch]*dialect{}, warn: warn,
+	}, nil
 }
 
 // AbandonInputOn makes a wait for standard input end when ctx does.

@@ -7,7 +7,7 @@
 _start:
     call answer
     mv s0, a0
-    li a7, 0x434d0000
+    li a7, 0x4340
     ecall
     beqz a0, 1f
     lw t0, replacement

@@ -75,7 +75,7 @@ func isCPlusPlus(arg string) bool {
 // isNeedless reports an argument that asks for what every program has anyway, or
 // for something about an x86 host or its dynamic linker.
 func isNeedless(arg string) bool {
-	if isOneOf(arg, "-march=rv*", "-mtune=sifive*", "-mtune=rocket", "-mtune=size") {
+	if isOneOf(arg, "-march=rv*", "-march=armv7*", "-march=mips*", "-mtune=sifive*", "-mtune=rocket", "-mtune=size", "-mtune=cortex-m*") {
 		return false
 	}
 	return isOneOf(arg, "-lm", "-lrt", "-ldl", "-lutil", "-lmpi", "-lmpich",

@@ -3,6 +3,7 @@ package cc
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -42,6 +43,31 @@ func stamps(paths ...string) ([]string, error) {
 		found = append(found, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))
 	}
 	return found, nil
+}
+
+// buildOnce makes a file of the cache, unless it is there. Of all who ask at once, one calls
+// build, which leaves a file of the same name in an empty workshop; the others wait.
+func buildOnce(product string, build func(workshop string) error) error {
+	if exists(product) {
+		return nil
+	}
+	lock, err := lockFolder(filepath.Dir(product))
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if exists(product) {
+		return nil
+	}
+	workshop := filepath.Join(filepath.Dir(product), "objects")
+	if err := errors.Join(os.RemoveAll(workshop), os.Mkdir(workshop, 0o777)); err != nil {
+		return unusableCache(err)
+	}
+	defer os.RemoveAll(workshop)
+	if err := build(workshop); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(workshop, filepath.Base(product)), product)
 }
 
 // lockFolder makes a folder of the cache and waits until nobody else works in it.

@@ -29,6 +29,20 @@ func newToolchain(t *testing.T) *cc.Toolchain {
 	return toolchain
 }
 
+// forEachISA runs a test in parallel for each instruction set.
+func forEachISA(t *testing.T, test func(*testing.T, *cc.Toolchain)) {
+	for _, target := range cc.Targets() {
+		t.Run(target.ISA, func(t *testing.T) {
+			t.Parallel()
+			toolchain, err := cc.New(target.ISA)
+			if err != nil {
+				t.Fatal(err)
+			}
+			test(t, toolchain)
+		})
+	}
+}
+
 type outcome struct {
 	stdout, stderr string
 	code           int

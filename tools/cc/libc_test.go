@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/coremesh/coremesh/tools/cc"
 )
 
 // Each program under testdata/libc must print and return what it does with the host's gcc and glibc.
@@ -20,14 +22,15 @@ func TestLibcAgreesWithGlibc(t *testing.T) {
 			if output, err := exec.Command("gcc", "-O2", "-w", source, "-o", native, "-lm").CombinedOutput(); err != nil {
 				t.Fatalf("gcc: %v\n%s", err, output)
 			}
-			toolchain := newToolchain(t)
-			elf, err := toolchain.Build(source)
-			if err != nil {
-				t.Fatal(err)
-			}
 			want := execute(t, native, "last")
-			t.Run("qemu", func(t *testing.T) { compareRuns(t, execute(t, toolchain.Emulator, elf, "last"), want) })
-			t.Run("coremesh", func(t *testing.T) { compareRuns(t, simulate(t, elf, "last"), want) })
+			forEachISA(t, func(t *testing.T, toolchain *cc.Toolchain) {
+				elf, err := toolchain.Build(source)
+				if err != nil {
+					t.Fatal(err)
+				}
+				t.Run("qemu", func(t *testing.T) { compareRuns(t, execute(t, toolchain.Emulator, elf, "last"), want) })
+				t.Run("coremesh", func(t *testing.T) { compareRuns(t, simulate(t, elf, "last"), want) })
+			})
 		})
 	}
 }

@@ -53,7 +53,7 @@ func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 	if elfPath, ok := stillValid(receiptPath); ok {
 		return elfPath, nil
 	}
-	if err := t.buildRuntime(); err != nil {
+	if err := t.buildRuntime(os.Stderr); err != nil {
 		return "", err
 	}
 	started := time.Now()

@@ -14,25 +14,61 @@ type Target struct {
 	Packages []string // Debian's packages of the compiler and the C library
 	Emulator string   // the qemu-user program that runs the same ELF files
 
-	triple  string   // the prefix of the tools' names
-	family  string   // the folder of ISA-specific guest code
-	flags   []string // select the instruction set and the ABI
-	headers string   // the C library's headers, below the compiler's installation prefix
-	libc    string   // its archive, libm included, likewise
+	triple    string   // the prefix of the tools' names
+	family    string   // the folder of ISA-specific guest code
+	flags     []string // select the instruction set and the ABI
+	linkFlags []string
+	picolibc  string // the folder of its build of picolibc; without one, newlib is built from source
 }
 
 // Targets lists the instruction sets that programs can be built for.
 func Targets() []Target {
+	words := strings.Fields
 	return []Target{{
-		ISA:      "rv32",
-		Packages: []string{"gcc-riscv64-unknown-elf", "picolibc-riscv64-unknown-elf"},
-		Emulator: "qemu-riscv32",
-		triple:   "riscv64-unknown-elf",
-		family:   "riscv",
-		flags:    []string{"-march=rv32imafdc", "-mabi=ilp32d"},
-		headers:  "lib/picolibc/riscv64-unknown-elf/include/release",
-		libc:     "lib/picolibc/riscv64-unknown-elf/lib/release/rv32imafdc/ilp32d/libc.a",
+		ISA: "rv32", Emulator: "qemu-riscv32", triple: "riscv64-unknown-elf", family: "riscv",
+		Packages: words("gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"),
+		flags:    words("-march=rv32imafdc -mabi=ilp32d"),
+		picolibc: "rv32imafdc/ilp32d",
+	}, {
+		ISA: "rv64", Emulator: "qemu-riscv64", triple: "riscv64-unknown-elf", family: "riscv",
+		Packages: words("gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"),
+		flags:    words("-march=rv64imafdc -mabi=lp64d"),
+		picolibc: "rv64imafdc/lp64d",
+	}, {
+		ISA: "arm", Emulator: "qemu-arm", triple: "arm-none-eabi", family: "arm",
+		Packages:  words("gcc-arm-none-eabi picolibc-arm-none-eabi"),
+		flags:     words("-mcpu=cortex-m7 -mthumb -mfpu=fpv5-d16 -mfloat-abi=hard -fno-short-enums"),
+		linkFlags: words("-Wl,--no-enum-size-warning"), // picolibc has short ones, but none in memory that it shares
+		picolibc:  "thumb/v7e-m+dp/hard",
+	}, {
+		ISA: "or1k", Emulator: "qemu-or1k", triple: "or1k-elf", family: "or1k",
+		Packages:  words("gcc-or1k-elf newlib-source xz-utils"),
+		flags:     words("-mhard-float -mdouble-float -munordered-float -mcmov -mror -mrori -msext -msfimm -mshftimm"),
+		linkFlags: words("-Wl,-e,_start"), // not the reset vector
+	}, {
+		ISA: "mips", Emulator: "qemu-mipsel", triple: "mipsel-linux-gnu", family: "mips",
+		Packages: words("gcc-mipsel-linux-gnu newlib-source xz-utils"),
+		// The compiler is one for Linux. Its libgcc links without complaint only to code with -mabicalls.
+		flags: words("-march=mips32r2 -fno-pie -no-pie -mplt -Ulinux -U__linux -U__linux__ -U__gnu_linux__ " +
+			"-Uunix -U__unix -U__unix__ -Umips"),
+		linkFlags: words("-Wl,--build-id=none"),
 	}}
+}
+
+// folders names the folders of guest code that are for this target and not for all.
+func (t Target) folders() []string {
+	if t.picolibc == "" {
+		return []string{t.family, "newlib"}
+	}
+	return []string{t.family}
+}
+
+// threadLocalFlags suit a core's one thread. Only picolibc needs a thread pointer, for errno.
+func (t Target) threadLocalFlags() []string {
+	if t.picolibc == "" {
+		return []string{"-D__thread=", "-D_Thread_local="}
+	}
+	return []string{"-ftls-model=local-exec"}
 }
 
 func findTarget(isa string) (Target, error) {

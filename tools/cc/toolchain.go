@@ -25,7 +25,13 @@ type Toolchain struct {
 	sources  runtimeFiles
 	cache    string
 	runtime  string // the folder of the cache for these sources and this compiler
+
+	headers, libc string // the C library's folder of headers, and its archive with libm
+	libcSource    string // what they are built from, unless they are installed
 }
+
+// libcFolder is where reports show the C library's files.
+const libcFolder = debuginfo.RuntimeFolder + "/libc"
 
 // New finds the toolchain of an instruction set. It starts no program.
 func New(isa string) (*Toolchain, error) {
@@ -42,12 +48,12 @@ func New(isa string) (*Toolchain, error) {
 		return nil, err
 	}
 	t.prefix = filepath.Dir(filepath.Dir(installed))
-	versions, err := stamps(installed, filepath.Join(t.prefix, target.libc))
-	if err != nil {
-		return nil, target.missing("the C library")
-	}
 	if t.cache, err = cacheFolder(); err != nil {
 		return nil, err
+	}
+	versions, err := t.findLibc()
+	if err != nil {
+		return nil, target.missing("the C library")
 	}
 	if t.sources, err = collectRuntime(target); err != nil {
 		return nil, err
@@ -55,6 +61,18 @@ func New(isa string) (*Toolchain, error) {
 	key := digest(slices.Concat(versions, t.sources.contents())...)
 	t.runtime = filepath.Join(t.cache, "runtime", target.ISA+"-"+key)
 	return t, nil
+}
+
+// findLibc places the C library, and returns what tells this toolchain from other versions.
+func (t *Toolchain) findLibc() (versions []string, err error) {
+	if t.picolibc == "" {
+		err = t.findNewlib()
+		return []string{filepath.Base(filepath.Dir(t.libc))}, err
+	}
+	folder := filepath.Join(t.prefix, "lib", "picolibc", t.triple)
+	t.headers = filepath.Join(folder, "include", "release")
+	t.libc = filepath.Join(folder, "lib", "release", t.picolibc, "libc.a")
+	return stamps(t.compiler, t.libc)
 }
 
 // Compiler returns the path of the cross compiler.
@@ -70,7 +88,7 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 	for _, note := range request.notes {
 		fmt.Fprintln(stderr, "coremesh cc:", note)
 	}
-	if err := t.buildRuntime(); err != nil {
+	if err := t.buildRuntime(stderr); err != nil {
 		return err
 	}
 	command := t.command(request)
@@ -85,12 +103,17 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 // compileFlags puts what the runtime and programs share round a compilation's own
 // arguments. The last renaming that matches wins, and the cache may lie below a source's folder.
 func (t *Toolchain) compileFlags(own ...string) []string {
-	headers := filepath.Join(t.prefix, t.headers)
-	return slices.Concat(t.flags, linuxTypes(),
-		[]string{"-ftls-model=local-exec", "-fno-canonical-system-headers", "-D__coremesh__"},
+	return slices.Concat(t.flags, linuxTypes(), t.threadLocalFlags(),
+		[]string{"-fno-canonical-system-headers", "-D__coremesh__"},
 		own,
-		[]string{"-isystem", filepath.Join(t.runtime, "include"), "-isystem", headers},
-		rename(t.runtime, debuginfo.RuntimeFolder), rename(headers, debuginfo.RuntimeFolder+"/libc"))
+		[]string{"-isystem", filepath.Join(t.runtime, "include")},
+		rename(t.runtime, debuginfo.RuntimeFolder), t.headerFlags())
+}
+
+// headerFlags find the C library's headers. A compiler for Linux would also look at the host's.
+func (t *Toolchain) headerFlags() []string {
+	return append([]string{"-nostdinc", "-isystem", t.headers, "-iwithprefix", "include", "-iwithprefix", "include-fixed"},
+		rename(t.headers, libcFolder)...)
 }
 
 // rename hides a folder's path from __FILE__ and DWARF. The assembler hears only the second flag.
@@ -101,6 +124,7 @@ func rename(folder, name string) []string {
 func (t *Toolchain) command(r request) *exec.Cmd {
 	args := t.compileFlags(r.args...)
 	if r.links {
+		args = slices.Concat(t.linkFlags, args)
 		if !r.ownScript {
 			args = append(args, "-T", filepath.Join(t.runtime, "machine", "program.ld"))
 		}

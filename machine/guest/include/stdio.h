@@ -11,7 +11,9 @@
 #define __FILE_defined
 typedef struct __file FILE;
 #endif
+#ifdef _PICOLIBC__
 typedef struct __file __FILE;
+#endif
 typedef __int64_t fpos_t;
 
 extern FILE *stdin, *stdout, *stderr;

@@ -1,4 +1,4 @@
-/* The table that ctype.h uses when char is signed. The C library has only the unsigned one. */
+/* The table that ctype.h uses, with room for a signed char. The C library's starts at EOF. */
 #include <ctype.h>
 
 #define AT(character) [128 + (character)]
@@ -13,3 +13,5 @@ const char _ctype_b[128 + 256] = {
     FROM('a', 'f') = _L | _X, FROM('g', 'z') = _L,
     FROM('{', '~') = _P,      AT(127) = _C,
 };
+
+__asm__(".globl _ctype_; .set _ctype_, _ctype_b + 127");

@@ -55,7 +55,7 @@ REPLACEABLE ssize_t pwrite(int fd, const void *bytes, size_t count, off_t offset
 }
 
 REPLACEABLE int ftruncate(int fd, off_t size) {
-    return CHECKED_SYSCALL(ftruncate64, fd, size, (int64_t)size >> 32);
+    return __linux_truncate(fd, size);
 }
 
 /* The answer is fixed, so that a run does not depend on where its output goes. */

@@ -178,3 +178,9 @@ double strtod(const char *text, char **end) {
 float strtof(const char *text, char **end) {
     return parse(text, end, nearest_float);
 }
+
+#if __LDBL_MANT_DIG__ == __DBL_MANT_DIG__
+long double strtold(const char *text, char **end) {
+    return strtod(text, end);
+}
+#endif

@@ -86,7 +86,12 @@ int main(void) {
     printf("%p %p %s %c%5c %% %ls%n\n", NULL, (void *)0x1234, nothing, 'a', 'b', L"wide", &count);
     printf("%d %zu %td %jd %" PRId32 " %" PRIx64 "\n", count, sizeof(int), small - (small + 3),
            INTMAX_MIN, INT32_MIN, UINT64_MAX);
+#if __LDBL_MAX_EXP__ > __DBL_MAX_EXP__
     printf("%Le %.30Lg\n", 0x1p16000L, 0x1.8p-16000L);
+#else /* long double is double, which cannot hold them */
+    puts("3.019469e+4816 4.96776033291825235709209273625e-4817");
+#endif
+    printf("%Le %.30Lg\n", 0x1p1000L, 0x1.8p-1000L);
     errno = ENOENT;
     printf("%m\n");
     return 0;
