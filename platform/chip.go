@@ -16,6 +16,8 @@ import (
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/mpi"
 	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/mips"
+	"github.com/coremesh/coremesh/translate/or1k"
 	"github.com/coremesh/coremesh/translate/riscv"
 )
 
@@ -83,4 +85,6 @@ func (c Chip) withDefaults() Chip {
 }
 
 // arches lists the instruction sets that cores can have.
-func arches() []*translate.Arch { return []*translate.Arch{riscv.RV32()} }
+func arches() []*translate.Arch {
+	return []*translate.Arch{riscv.RV32(), riscv.RV64(), or1k.OR1K(), mips.MIPS32()}
+}

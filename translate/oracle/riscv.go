@@ -25,7 +25,7 @@ const (
 )
 
 func rv32Target() *Target {
-	table := rvTable(riscv.Encodings())
+	table := rvTable(riscv.Encodings(riscv.RV32().Word()))
 	return &Target{
 		Arch:         riscv.RV32(),
 		Emulator:     "qemu-riscv32",

@@ -1,4 +1,4 @@
-// Package riscv is the front end for RV32GC, as the RISC-V unprivileged
+// Package riscv is the front end for RV32GC and RV64GC, as the RISC-V unprivileged
 // specification defines it. Misaligned loads and stores work; misaligned atomics
 // fault.
 package riscv
@@ -37,8 +37,20 @@ type row struct {
 // reserved names a row that takes encodings away from a later one.
 const reserved = ""
 
-func allRows() []row {
-	return slices.Concat(integerRows(), atomicRows(), floatRows(), compressedRows())
+func allRows(word ir.Type) []row {
+	rows := slices.Concat(integerRows(), atomicRows(), floatRows(), compressedRows())
+	if word == ir.I32 {
+		return rows
+	}
+	var covering []decode.Pattern
+	wide := wideRows()
+	for _, r := range wide {
+		covering = append(covering, decode.Parse(r.pattern))
+	}
+	return append(wide, slices.DeleteFunc(rows, func(r row) bool {
+		narrow := decode.Parse(r.pattern)
+		return slices.ContainsFunc(covering, func(p decode.Pattern) bool { return p.Mask&^narrow.Mask == 0 && narrow.Bits&p.Mask == p.Bits })
+	})...)
 }
 
 // frontEnd decodes for one word size.
@@ -48,16 +60,21 @@ type frontEnd struct {
 }
 
 // RV32 returns the 32-bit architecture.
-func RV32() *translate.Arch {
-	f := &frontEnd{word: ir.I32, table: decode.NewTable[row](0)}
-	rows := append(allRows(), privilegedRows()...)
+func RV32() *translate.Arch { return newArch("rv32", elf.ELFCLASS32, ir.I32) }
+
+// RV64 returns the 64-bit architecture.
+func RV64() *translate.Arch { return newArch("rv64", elf.ELFCLASS64, ir.I64) }
+
+func newArch(name string, class elf.Class, word ir.Type) *translate.Arch {
+	f := &frontEnd{word: word, table: decode.NewTable[row](0)}
+	rows := append(allRows(word), privilegedRows()...)
 	for i := range rows {
 		f.table.Add(decode.Parse(rows[i].pattern), &rows[i])
 	}
 	return &translate.Arch{
-		Name:          "rv32",
+		Name:          name,
 		Machine:       elf.EM_RISCV,
-		Class:         elf.ELFCLASS32,
+		Class:         class,
 		Registers:     slices.Clone(registerNames[:]),
 		Stack:         sp,
 		ReturnAddress: ra,
@@ -75,10 +92,10 @@ type Encoding struct {
 	decode.Pattern
 }
 
-// Encodings lists the instructions in decoding order: the first match wins.
-func Encodings() []Encoding {
+// Encodings lists the instructions for a word size in decoding order: the first match wins.
+func Encodings(word ir.Type) []Encoding {
 	var encodings []Encoding
-	for _, r := range allRows() {
+	for _, r := range allRows(word) {
 		if r.name != reserved {
 			encodings = append(encodings, Encoding{r.name, decode.Parse(r.pattern)})
 		}
