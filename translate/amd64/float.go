@@ -60,11 +60,6 @@ func (c *compiler) float(in *ir.Inst) bool {
 		dst := c.result(in)
 		c.toFloat(in.Type, dst, x)
 		c.deliver(in, dst)
-	case ir.SingleOf:
-		pair := c.register(in.Args[0])
-		c.insertSingle(in, c.ones(), 0, pair, in.Args[1].Const)
-	case ir.WithSingle:
-		c.insertSingle(in, c.register(in.Args[0]), in.Args[2].Const, c.register(in.Args[1]), 0)
 	case ir.GetFloatFlags, ir.SetFloatFlags, ir.GetRounding:
 		c.environment(in)
 	default:
@@ -147,13 +142,6 @@ func (c *compiler) toFloat(t ir.Type, dst asm.Reg, bits asm.Operand) {
 		bits = asm.R(dst)
 	}
 	c.Vex(asm.InsertFloat, dst, c.ones(), bits, 0)
-}
-
-// insertSingle delivers into with one of its singles taken from another register.
-func (c *compiler) insertSingle(in *ir.Inst, into asm.Reg, intoLane uint64, from asm.Reg, fromLane uint64) {
-	dst := c.result(in)
-	c.Vex(asm.InsertFloat, dst, into, asm.R(from), byte(fromLane<<6|intoLane<<4))
-	c.deliver(in, dst)
 }
 
 // minMax applies the host's instruction both ways round. That gives the same twice,

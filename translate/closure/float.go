@@ -99,10 +99,6 @@ func computeFloat(env *softfloat.Env, in *ir.Inst, a, b, c uint64) uint64 {
 		return env.ToInteger(integerOf(in.Type, in.Signed), f, a)
 	case ir.FloatFromInt:
 		return env.FromInteger(formatOf(in.Type), integerOf(from, in.Signed), a)
-	case ir.SingleOf:
-		return uint64(uint32(a >> (32 * b)))
-	case ir.WithSingle:
-		return a&^(ir.F32.Mask()<<(32*c)) | uint64(uint32(b))<<(32*c)
 	case ir.FloatToBits, ir.FloatFromBits:
 		return a & in.Type.Mask()
 	}

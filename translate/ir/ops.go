@@ -57,8 +57,6 @@ const (
 	FloatFromHalf
 	FloatToBits
 	FloatFromBits
-	SingleOf   // half b, a constant 0 or 1, of the 64 bits in a
-	WithSingle // a with the single b as its half c
 
 	GetFloatFlags
 	SetFloatFlags
@@ -149,8 +147,6 @@ var opTable = [opCount]struct {
 	FloatFromHalf:   {"float_from_half", 'f', "i", stops | changes},
 	FloatToBits:     {"float_to_bits", 'i', "f", 0},
 	FloatFromBits:   {"float_from_bits", 'f', "i", 0},
-	SingleOf:        {"single_of", 'f', "fi", 0},
-	WithSingle:      {"with_single", 'f', "rfi", 0},
 
 	GetFloatFlags:   {"get_float_flags", 'i', "", 0},
 	SetFloatFlags:   {"set_float_flags", '-', "i", changes},

@@ -160,7 +160,7 @@ type outcome struct {
 
 // finish calls advance until the program exits, and serves its writes.
 func (c *core) finish(advance func()) (outcome, error) {
-	const noSuchCall = 1<<32 - 38
+	const noSuchCall, noSuchFlaggedCall = 1<<32 - 38, 89
 	var output []byte
 	abi := c.target.Arch.Syscall
 	for advance(); !c.exiting(); advance() {
@@ -172,6 +172,11 @@ func (c *core) finish(advance func()) (outcome, error) {
 			size := c.Reg[abi.Args[2]]
 			output = append(output, c.from(c.Reg[abi.Args[1]])[:size]...)
 			c.Reg[abi.Result] = size
+			if flag := c.target.ErrorFlag; flag != 0 {
+				c.Reg[flag] = 0
+			}
+		case c.target.ErrorFlag != 0:
+			c.Reg[abi.Result], c.Reg[c.target.ErrorFlag] = noSuchFlaggedCall, 1
 		default:
 			c.Reg[abi.Result] = noSuchCall
 		}

@@ -54,7 +54,7 @@ func TestDisassemblyMatchesObjdump(t *testing.T) {
 			named[line[2]] = true
 		}
 		for _, row := range target.Rows {
-			if !named[row.Name] {
+			if !named[row.Name] && !row.Unlisted {
 				t.Errorf("objdump found no %s", row.Name)
 			}
 		}

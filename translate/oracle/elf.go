@@ -8,7 +8,8 @@ import (
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
-const pageSize = 4096
+// pageSize is the largest of any guest.
+const pageSize = 8192
 
 // WriteELF writes the image of a program that is not Wild as an executable file.
 func (t *Target) WriteELF(w io.Writer, m *Image) error {

@@ -82,7 +82,7 @@ func (c *core) resume(answer uint64) {
 			answer &= 1
 		}
 		c.Answer(answer & (1<<(8*c.Exit.Size) - 1))
-	case cpu.Illegal, cpu.Breakpoint, cpu.Misaligned:
+	case cpu.Illegal, cpu.Breakpoint, cpu.Misaligned, cpu.Arithmetic:
 		_, size := c.target.Arch.Disassemble(c.from(c.PC), c.PC)
 		c.PC += uint64(size)
 	case cpu.BadFetch:

@@ -72,6 +72,9 @@ type generator struct {
 
 // newGenerator lays out the memory, and emits the code that fills the registers.
 func newGenerator(t *Target, o Options) *generator {
+	if t.highestBase != 0 && !o.Wild {
+		o.Base = min(o.Base, t.highestBase)
+	}
 	g := &generator{dice: dice{rand.New(rand.NewPCG(o.Seed, 0))}, options: o, target: t}
 	g.instructionSet = t.emitter(g)
 	g.stack, g.runs = register(t.Arch.Stack), 1

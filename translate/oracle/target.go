@@ -19,6 +19,8 @@ type Target struct {
 	// WriteCall and ExitCalls are the numbers of Linux's system calls.
 	WriteCall uint64
 	ExitCalls []uint64
+	// ErrorFlag, unless 0, is the register in which a system call says that it failed.
+	ErrorFlag uint8
 
 	// Rows are those of the front end's table.
 	Rows []Row
@@ -31,7 +33,9 @@ type Target struct {
 	zeros    registers  // always read as zero
 	links    []register // may hold a return address
 	elfFlags uint32
-	emitter  func(*generator) instructionSet
+	// highestBase, unless 0, keeps RAM where the emulator can map it.
+	highestBase uint64
+	emitter     func(*generator) instructionSet
 }
 
 // Row is one encoding of the front end's table.
@@ -43,13 +47,15 @@ type Row struct {
 	Stops bool
 	// Float: it uses the floating-point unit.
 	Float bool
+	// Unlisted: objdump does not know it.
+	Unlisted bool
 	// Sample fills the row's free bits from noise. The result may be reserved, or
 	// belong to an earlier row.
 	Sample func(noise uint32) []byte
 }
 
 // Targets returns every instruction set.
-func Targets() []*Target { return []*Target{rv32Target()} }
+func Targets() []*Target { return []*Target{rv32Target(), or1kTarget(), mipsTarget()} }
 
 // instructionSet emits code into the generator that made it. Its methods change
 // no register but those they name, and those that the generator does not hold.

@@ -1,0 +1,31 @@
+package delayslot
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/decode"
+)
+
+// Gap is some instructions that a set refuses, always or at times, and the compiler
+// flags that avoid them, if any do.
+type Gap = struct{ Pattern, Name, Flags string }
+
+// Unsupported is translate.Arch.Unsupported. A transfer faults only for its slot.
+func (s *Set[F]) Unsupported(code []byte) (name, flags string) {
+	if len(code) < Size {
+		return "", ""
+	}
+	word := s.order.Uint32(code)
+	if r := s.table.Find(word); r != nil && (r.Class == cpu.ClassJump || r.Class == cpu.ClassBranch) && len(code) >= 2*Size {
+		slot := code[Size : 2*Size]
+		if name, flags = s.Unsupported(slot); name == "" {
+			name, _ = s.Disassemble(slot, 0)
+		}
+		return name + " in the delay slot of a branch", flags
+	}
+	for _, gap := range s.gaps {
+		if p := decode.Parse(gap.Pattern); word&p.Mask == p.Bits {
+			return gap.Name, gap.Flags
+		}
+	}
+	return "", ""
+}

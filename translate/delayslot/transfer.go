@@ -1,0 +1,100 @@
+package delayslot
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// A transfer reads its operands and writes its link before the slot runs. Nothing that
+// ends a block can be in a slot: the manuals leave a transfer there undefined.
+
+// Refuse faults, since we do not implement the instruction.
+func (b Builder) Refuse() { b.Fault(cpu.Illegal) }
+
+// FaultIf faults if cond is not 0.
+func (b Builder) FaultIf(cond ir.Value, reason cpu.Reason) {
+	b.TrapIf(cond, reason, ir.Const(ir.I32, b.PC()))
+}
+
+// Link writes the address past the slot to a register.
+func (b Builder) Link(reg cpu.Reg) { b.SetR(reg, ir.Const(ir.I32, b.NextPC()+Size)) }
+
+// delay lowers the slot, and reports whether the transfer remains to be made.
+func (b Builder) delay() bool { return b.delayIf(Word(1)) }
+
+func (b Builder) delayIf(runs ir.Value) bool {
+	if b.lowerSlot == nil {
+		b.Refuse()
+	} else {
+		b.lowerSlot(runs)
+	}
+	return !b.Ended()
+}
+
+// Jump goes to target after the slot.
+func (b Builder) Jump(target uint32) {
+	if b.delay() {
+		b.Builder.Jump(uint64(target), ir.Plain)
+	}
+}
+
+// Call calls target after the slot.
+func (b Builder) Call(target uint32, link cpu.Reg) {
+	hint := ir.Call
+	if uint64(target) == b.NextPC()+Size {
+		hint = ir.Plain // it only fetches its own address
+	}
+	if b.Link(link); b.delay() {
+		b.Builder.Jump(uint64(target), hint)
+	}
+}
+
+// JumpRegister goes to the address in reg after the slot. Link is where calls leave theirs.
+func (b Builder) JumpRegister(reg, link cpu.Reg) {
+	hint := ir.Plain
+	if reg == link {
+		hint = ir.Return
+	}
+	if target := b.R(reg); b.delay() {
+		b.JumpIndirect(target, hint)
+	}
+}
+
+// CallRegister calls the address in reg after the slot.
+func (b Builder) CallRegister(reg, link cpu.Reg) {
+	target := b.R(reg)
+	if b.Link(link); b.delay() {
+		b.JumpIndirect(target, ir.Call)
+	}
+}
+
+// Branch goes to target after the slot, if cond holds.
+func (b Builder) Branch(cond ir.Cond, x, y ir.Value, target uint32) {
+	if b.delay() {
+		b.Builder.Branch(cond, x, y, uint64(target))
+	}
+}
+
+// BranchLikely is Branch, but skips the slot unless cond holds.
+func (b Builder) BranchLikely(cond ir.Cond, x, y ir.Value, target uint32) {
+	if taken := b.Compare(cond, x, y); b.delayIf(taken) {
+		b.AnnulLast()
+		b.Builder.Branch(ir.NotEqual, taken, Word(0), uint64(target))
+	}
+}
+
+// SystemCall ends the run after the instruction.
+func (b Builder) SystemCall() {
+	if b.lowerSlot == nil {
+		b.Refuse()
+	} else {
+		b.Stop(cpu.SystemCall)
+	}
+}
+
+// Marker ends the run if the machine listens to code. In a slot it does nothing.
+func (b Builder) Marker(code uint64, value ir.Value) {
+	if b.lowerSlot != nil {
+		b.Builder.Marker(code, value)
+	}
+}

@@ -1,0 +1,32 @@
+package mips
+
+import "github.com/coremesh/coremesh/translate/delayslot"
+
+// gaps names what faults, in the order of matching.
+func gaps() []delayslot.Gap {
+	const release2, narrowFloats = "-march=mips32r2", "-mfp32"
+	return []delayslot.Gap{
+		{"011101 ..........................", "jalx (MIPS16e or microMIPS)", "-mno-mips16 -mno-micromips"},
+		{"010000 ..........................", "an instruction of coprocessor 0 (kernel mode)", ""},
+		{"101111 ..........................", "cache (kernel mode)", ""},
+		{"010010 ..........................", "an instruction of coprocessor 2", release2},
+		{"11..10 ..........................", "a load or store of coprocessor 2, or a compact branch", release2},
+		{"011110 ..........................", "an MSA instruction", "-mno-msa"},
+		{"011111 00000 ..... ..... 00000 111011", "rdhwr of a register above 3, such as the thread pointer", ""},
+		{"011111 .................... 001...", "an indexed load or insv (DSP)", "-mno-dsp"},
+		{"011111 .................... .1....", "a DSP instruction", "-mno-dsp"},
+		{"000000 .................... 01.0..", "an instruction on a DSP accumulator", "-mno-dsp"},
+		{"011100 .................... 000...", "an instruction on a DSP accumulator", "-mno-dsp"},
+		{"010001 00110 .....................", "ctc1 that enables floating-point exceptions, or of an unknown register", ""},
+		{"010001 10110 .....................", "a paired-single instruction", "-mno-paired-single"},
+		{"010001 10101 .....................", "a conversion from a 64-bit integer", narrowFloats},
+		{"010001 1000. 00000 ..... ..... 0010..", "a conversion to a 64-bit integer", narrowFloats},
+		{"010001 1000. 00000 ..... ..... 100101", "cvt.l", narrowFloats},
+		{"010001 10001 .....................", "an instruction on doubles in odd registers, or of a later release", release2 + " " + narrowFloats},
+		{"010001 00.11 .....................", "mfhc1 or mthc1 of an odd register", narrowFloats},
+		{"11.101 ..... ....1 ................", "ldc1 or sdc1 of an odd register", narrowFloats},
+		{"010011 ..........................", "an instruction for 64-bit floating-point registers", narrowFloats},
+		{"11.111 ..........................", "ld or sd (MIPS64)", release2},
+		{"0110.. ..........................", "an instruction of MIPS64", release2},
+	}
+}

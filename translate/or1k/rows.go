@@ -1,0 +1,96 @@
+package or1k
+
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+// integerRows holds ORBIS32 but for its system instructions.
+func integerRows() []row {
+	return []row{
+		{"000000 ..........................", "l.j p", cpu.ClassJump, jump},
+		{"000001 ..........................", "l.jal p", cpu.ClassJump, jumpAndLink},
+		{"000011 ..........................", "l.bnf p", cpu.ClassBranch, branch(ir.Equal)},
+		{"000100 ..........................", "l.bf p", cpu.ClassBranch, branch(ir.NotEqual)},
+		{"010001 00000 00000 ..... 00000000000", "l.jr b", cpu.ClassJump, jumpRegister},
+		{"010010 00000 00000 ..... 00000000000", "l.jalr b", cpu.ClassJump, jumpAndLinkRegister},
+
+		{"011011 ..... ..... ................", "l.lwa d,i(a)", cpu.ClassAtomic, loadAtomic},
+		{"100001 ..... ..... ................", "l.lwz d,i(a)", cpu.ClassLoad, load(4, unsigned)},
+		{"100010 ..... ..... ................", "l.lws d,i(a)", cpu.ClassLoad, load(4, signed)},
+		{"100011 ..... ..... ................", "l.lbz d,i(a)", cpu.ClassLoad, load(1, unsigned)},
+		{"100100 ..... ..... ................", "l.lbs d,i(a)", cpu.ClassLoad, load(1, signed)},
+		{"100101 ..... ..... ................", "l.lhz d,i(a)", cpu.ClassLoad, load(2, unsigned)},
+		{"100110 ..... ..... ................", "l.lhs d,i(a)", cpu.ClassLoad, load(2, signed)},
+		{"110011 ..... ..... ..... ...........", "l.swa I(a),b", cpu.ClassAtomic, storeAtomic},
+		{"110101 ..... ..... ..... ...........", "l.sw I(a),b", cpu.ClassStore, store(4)},
+		{"110110 ..... ..... ..... ...........", "l.sb I(a),b", cpu.ClassStore, store(1)},
+		{"110111 ..... ..... ..... ...........", "l.sh I(a),b", cpu.ClassStore, store(2)},
+
+		{"000010 ..... .....................", "l.adrp d,g", cpu.ClassALU, pageAddress},
+		{"000110 ..... 00000 ................", "l.movhi d,k", cpu.ClassALU, moveHigh},
+		{"100111 ..... ..... ................", "l.addi d,a,i", cpu.ClassALU, add(immediate)},
+		{"101000 ..... ..... ................", "l.addic d,a,i", cpu.ClassALU, addWithCarry(immediate)},
+		{"101001 ..... ..... ................", "l.andi d,a,k", cpu.ClassALU, compute(ir.And, mask)},
+		{"101010 ..... ..... ................", "l.ori d,a,k", cpu.ClassALU, compute(ir.Or, mask)},
+		{"101011 ..... ..... ................", "l.xori d,a,i", cpu.ClassALU, compute(ir.Xor, immediate)},
+		{"101100 ..... ..... ................", "l.muli d,a,i", cpu.ClassMultiply, compute(ir.Mul, immediate)},
+		{"101110 ..... ..... 00000000 00 ......", "l.slli d,a,l", cpu.ClassALU, compute(ir.ShiftLeft, mask)},
+		{"101110 ..... ..... 00000000 01 ......", "l.srli d,a,l", cpu.ClassALU, compute(ir.ShiftRight, mask)},
+		{"101110 ..... ..... 00000000 10 ......", "l.srai d,a,l", cpu.ClassALU, compute(ir.ShiftRightSigned, mask)},
+		{"101110 ..... ..... 00000000 11 ......", "l.rori d,a,l", cpu.ClassALU, compute(ir.RotateRight, mask)},
+
+		{"111000 ..... ..... ..... 0 0000 00 0000", "l.add d,a,b", cpu.ClassALU, add(registerB)},
+		{"111000 ..... ..... ..... 0 0000 00 0001", "l.addc d,a,b", cpu.ClassALU, addWithCarry(registerB)},
+		{"111000 ..... ..... ..... 0 0000 00 0010", "l.sub d,a,b", cpu.ClassALU, subtract},
+		{"111000 ..... ..... ..... 0 0000 00 0011", "l.and d,a,b", cpu.ClassALU, compute(ir.And, registerB)},
+		{"111000 ..... ..... ..... 0 0000 00 0100", "l.or d,a,b", cpu.ClassALU, or},
+		{"111000 ..... ..... ..... 0 0000 00 0101", "l.xor d,a,b", cpu.ClassALU, compute(ir.Xor, registerB)},
+		{"111000 ..... ..... ..... 0 0000 00 1000", "l.sll d,a,b", cpu.ClassALU, compute(ir.ShiftLeft, registerB)},
+		{"111000 ..... ..... ..... 0 0001 00 1000", "l.srl d,a,b", cpu.ClassALU, compute(ir.ShiftRight, registerB)},
+		{"111000 ..... ..... ..... 0 0010 00 1000", "l.sra d,a,b", cpu.ClassALU, compute(ir.ShiftRightSigned, registerB)},
+		{"111000 ..... ..... ..... 0 0011 00 1000", "l.ror d,a,b", cpu.ClassALU, compute(ir.RotateRight, registerB)},
+		{"111000 ..... ..... 00000 0 0000 00 1100", "l.exths d,a", cpu.ClassALU, extend(builder.SignExtend, 2)},
+		{"111000 ..... ..... 00000 0 0001 00 1100", "l.extbs d,a", cpu.ClassALU, extend(builder.SignExtend, 1)},
+		{"111000 ..... ..... 00000 0 0010 00 1100", "l.exthz d,a", cpu.ClassALU, extend(builder.ZeroExtend, 2)},
+		{"111000 ..... ..... 00000 0 0011 00 1100", "l.extbz d,a", cpu.ClassALU, extend(builder.ZeroExtend, 1)},
+		{"111000 ..... ..... ..... 0 0000 00 1110", "l.cmov d,a,b", cpu.ClassALU, moveIfFlag},
+		{"111000 ..... ..... ..... 0 0000 00 1111", "l.ff1 d,a", cpu.ClassALU, findFirstOne},
+		{"111000 ..... ..... ..... 0 0100 00 1111", "l.fl1 d,a", cpu.ClassALU, findLastOne},
+		{"111000 ..... ..... ..... 0 1100 00 0110", "l.mul d,a,b", cpu.ClassMultiply, compute(ir.Mul, registerB)},
+		{"111000 ..... ..... ..... 0 1100 00 1011", "l.mulu d,a,b", cpu.ClassMultiply, multiplyUnsigned},
+		{"111000 ..... ..... ..... 0 1100 00 1001", "l.div d,a,b", cpu.ClassDivide, divide},
+		{"111000 ..... ..... ..... 0 1100 00 1010", "l.divu d,a,b", cpu.ClassDivide, divideUnsigned},
+
+		{"111000 00000 ..... ..... 0 1100 00 0111", "l.muld a,b", cpu.ClassMultiply, multiplyDouble(signed)},
+		// QEMU ends this one in 0, and binutils in 1.
+		{"111000 00000 ..... ..... 0 1100 00 110.", "l.muldu a,b", cpu.ClassMultiply, multiplyDouble(unsigned)},
+		{"010011 00000 ..... ................", "l.maci a,i", cpu.ClassMultiply, accumulate(ir.Add, immediate)},
+		{"110001 00000 ..... ..... 0000000 0001", "l.mac a,b", cpu.ClassMultiply, accumulate(ir.Add, registerB)},
+		{"110001 00000 ..... ..... 0000000 0010", "l.msb a,b", cpu.ClassMultiply, accumulate(ir.Sub, registerB)},
+		{"110001 00000 ..... ..... 0000000 0011", "l.macu a,b", cpu.ClassMultiply, accumulateUnsigned(ir.Add, ir.Below)},
+		{"110001 00000 ..... ..... 0000000 0100", "l.msbu a,b", cpu.ClassMultiply, accumulateUnsigned(ir.Sub, ir.Above)},
+		{"000110 ..... 00001 0000000000000000", "l.macrc d", cpu.ClassALU, readAndClearAccumulator},
+
+		{"111001 00000 ..... ..... 00000000000", "l.sfeq a,b", cpu.ClassALU, setFlag(ir.Equal, registerB)},
+		{"111001 00001 ..... ..... 00000000000", "l.sfne a,b", cpu.ClassALU, setFlag(ir.NotEqual, registerB)},
+		{"111001 00010 ..... ..... 00000000000", "l.sfgtu a,b", cpu.ClassALU, setFlag(ir.Above, registerB)},
+		{"111001 00011 ..... ..... 00000000000", "l.sfgeu a,b", cpu.ClassALU, setFlag(ir.AboveEqual, registerB)},
+		{"111001 00100 ..... ..... 00000000000", "l.sfltu a,b", cpu.ClassALU, setFlag(ir.Below, registerB)},
+		{"111001 00101 ..... ..... 00000000000", "l.sfleu a,b", cpu.ClassALU, setFlag(ir.BelowEqual, registerB)},
+		{"111001 01010 ..... ..... 00000000000", "l.sfgts a,b", cpu.ClassALU, setFlag(ir.Greater, registerB)},
+		{"111001 01011 ..... ..... 00000000000", "l.sfges a,b", cpu.ClassALU, setFlag(ir.GreaterEqual, registerB)},
+		{"111001 01100 ..... ..... 00000000000", "l.sflts a,b", cpu.ClassALU, setFlag(ir.Less, registerB)},
+		{"111001 01101 ..... ..... 00000000000", "l.sfles a,b", cpu.ClassALU, setFlag(ir.LessEqual, registerB)},
+		{"101111 00000 ..... ................", "l.sfeqi a,i", cpu.ClassALU, setFlag(ir.Equal, immediate)},
+		{"101111 00001 ..... ................", "l.sfnei a,i", cpu.ClassALU, setFlag(ir.NotEqual, immediate)},
+		{"101111 00010 ..... ................", "l.sfgtui a,i", cpu.ClassALU, setFlag(ir.Above, immediate)},
+		{"101111 00011 ..... ................", "l.sfgeui a,i", cpu.ClassALU, setFlag(ir.AboveEqual, immediate)},
+		{"101111 00100 ..... ................", "l.sfltui a,i", cpu.ClassALU, setFlag(ir.Below, immediate)},
+		{"101111 00101 ..... ................", "l.sfleui a,i", cpu.ClassALU, setFlag(ir.BelowEqual, immediate)},
+		{"101111 01010 ..... ................", "l.sfgtsi a,i", cpu.ClassALU, setFlag(ir.Greater, immediate)},
+		{"101111 01011 ..... ................", "l.sfgesi a,i", cpu.ClassALU, setFlag(ir.GreaterEqual, immediate)},
+		{"101111 01100 ..... ................", "l.sfltsi a,i", cpu.ClassALU, setFlag(ir.Less, immediate)},
+		{"101111 01101 ..... ................", "l.sflesi a,i", cpu.ClassALU, setFlag(ir.LessEqual, immediate)},
+	}
+}
