@@ -32,6 +32,21 @@ const (
 	setBelow
 	setAbove
 	setLess32
+	setEqual
+	setNotEqual
+	add64
+	addScaled64
+	sub64
+	mul64
+	shiftLeft64
+	shiftRight64
+	shiftRightSigned64
+	rotateRight64
+	zeroExtend32
+	signExtend8
+	signExtend16
+	signExtend32
+	setLess64
 	load8
 	load16
 	load32
@@ -43,11 +58,20 @@ const (
 	store16
 	store32
 	store64
+	loadSigned8
+	loadSigned16
+	loadSigned32
+	loadSwapped16
+	loadSwappedSigned16To32
+	loadSwapped32
+	storeSwapped16
+	storeSwapped32
 	leave
 	leaveIndirect
 	branchEqual
 	branchBelow
 	branchLess32
+	branchLess64
 )
 
 // single returns the closure for x, or nil.
@@ -158,6 +182,81 @@ func single(x step, next Chain) Chain {
 			s.Reg[x.d] = ir.Bit(int32(s.Reg[x.a]) < int32((s.Reg[x.b] + x.k)))
 			return next(s)
 		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(s.Reg[x.a] == (s.Reg[x.b] + x.k))
+			return next(s)
+		}
+	case setNotEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(s.Reg[x.a] != (s.Reg[x.b] + x.k))
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			return next(s)
+		}
+	case sub64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) - s.Reg[x.b]
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			return next(s)
+		}
+	case shiftRightSigned64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int64(s.Reg[x.a]) >> ((s.Reg[x.b] + x.k) & 63))
+			return next(s)
+		}
+	case rotateRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = bits.RotateLeft64(s.Reg[x.a], -int((s.Reg[x.b] + x.k)))
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			return next(s)
+		}
+	case signExtend8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int8(s.Reg[x.a]))
+			return next(s)
+		}
+	case signExtend16:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int16(s.Reg[x.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			return next(s)
+		}
+	case setLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int64(s.Reg[x.a]) < int64((s.Reg[x.b] + x.k)))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -257,6 +356,78 @@ func single(x step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case loadSigned8:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case loadSigned16:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int16)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case loadSwapped16:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes16(*(*uint16)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case loadSwappedSigned16To32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(uint32(int16(bits.ReverseBytes16(*(*uint16)(s.RAM(at + x.start))))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case storeSwapped16:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint16)(s.RAM(at + x.start)) = bits.ReverseBytes16(uint16((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return next(s)
+		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
 			return x.yes
@@ -287,6 +458,13 @@ func single(x step, next Chain) Chain {
 			}
 			return x.no
 		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			if int64((s.Reg[x.a] + x.j)) < int64((s.Reg[x.b] + x.k)) {
+				return x.yes
+			}
+			return x.no
+		}
 	}
 	return nil
 }
@@ -294,6 +472,8 @@ func single(x step, next Chain) Chain {
 // pair returns one closure for x and then y, or nil.
 func pair(x, y step, next Chain) Chain {
 	switch x.shape {
+	case move:
+		return moveThen(x, y, next)
 	case addConst32:
 		return addConst32Then(x, y, next)
 	case add32:
@@ -316,14 +496,195 @@ func pair(x, y step, next Chain) Chain {
 		return shiftRight32Then(x, y, next)
 	case rotateRight32:
 		return rotateRight32Then(x, y, next)
+	case add64:
+		return add64Then(x, y, next)
+	case addScaled64:
+		return addScaled64Then(x, y, next)
+	case mul64:
+		return mul64Then(x, y, next)
+	case shiftLeft64:
+		return shiftLeft64Then(x, y, next)
+	case shiftRight64:
+		return shiftRight64Then(x, y, next)
+	case zeroExtend32:
+		return zeroExtend32Then(x, y, next)
+	case signExtend32:
+		return signExtend32Then(x, y, next)
 	case load8:
 		return load8Then(x, y, next)
 	case load32:
 		return load32Then(x, y, next)
+	case load64:
+		return load64Then(x, y, next)
 	case store8:
 		return store8Then(x, y, next)
 	case store32:
 		return store32Then(x, y, next)
+	case store64:
+		return store64Then(x, y, next)
+	case loadSigned32:
+		return loadSigned32Then(x, y, next)
+	case loadSwapped32:
+		return loadSwapped32Then(x, y, next)
+	case storeSwapped32:
+		return storeSwapped32Then(x, y, next)
+	}
+	return nil
+}
+
+func moveThen(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
 	}
 	return nil
 }
@@ -431,6 +792,26 @@ func addConst32Then(x, y step, next Chain) Chain {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -583,6 +964,26 @@ func add32Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
@@ -730,6 +1131,26 @@ func addScaled32Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
@@ -872,6 +1293,26 @@ func sub32Then(x, y step, next Chain) Chain {
 			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -1065,6 +1506,12 @@ func mul32Then(x, y step, next Chain) Chain {
 
 func andThen(x, y step, next Chain) Chain {
 	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
 	case addConst32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
@@ -1131,6 +1578,48 @@ func andThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
@@ -1151,6 +1640,16 @@ func andThen(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case store8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
@@ -1166,6 +1665,46 @@ func andThen(x, y step, next Chain) Chain {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -1202,6 +1741,14 @@ func andThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -1212,6 +1759,12 @@ func andThen(x, y step, next Chain) Chain {
 
 func orThen(x, y step, next Chain) Chain {
 	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
 	case addConst32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
@@ -1278,6 +1831,48 @@ func orThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
@@ -1298,6 +1893,16 @@ func orThen(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case store8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
@@ -1313,6 +1918,46 @@ func orThen(x, y step, next Chain) Chain {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -1349,6 +1994,14 @@ func orThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -1359,6 +2012,12 @@ func orThen(x, y step, next Chain) Chain {
 
 func xorThen(x, y step, next Chain) Chain {
 	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
 	case addConst32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
@@ -1425,6 +2084,48 @@ func xorThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
@@ -1445,6 +2146,16 @@ func xorThen(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case store8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
@@ -1460,6 +2171,46 @@ func xorThen(x, y step, next Chain) Chain {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -1496,6 +2247,14 @@ func xorThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -1607,6 +2366,26 @@ func shiftLeft32Then(x, y step, next Chain) Chain {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -1945,8 +2724,1117 @@ func rotateRight32Then(x, y step, next Chain) Chain {
 	return nil
 }
 
+func add64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func addScaled64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func mul64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func shiftLeft64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func shiftRight64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func zeroExtend32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func signExtend32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
 func load8Then(x, y step, next Chain) Chain {
 	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
 	case addConst32:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2057,6 +3945,76 @@ func load8Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2085,6 +4043,20 @@ func load8Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case store8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2108,6 +4080,62 @@ func load8Then(x, y step, next Chain) Chain {
 			}
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -2164,6 +4192,18 @@ func load8Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -2391,6 +4431,247 @@ func load32Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func load64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -2628,6 +4909,16 @@ func store8Then(x, y step, next Chain) Chain {
 
 func store32Then(x, y step, next Chain) Chain {
 	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
 	case addConst32:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2738,6 +5029,76 @@ func store32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2766,6 +5127,20 @@ func store32Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case store8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -2789,6 +5164,34 @@ func store32Then(x, y step, next Chain) Chain {
 			}
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -2841,6 +5244,866 @@ func store32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
 				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func store64Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func loadSigned32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case mul64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func loadSwapped32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func storeSwapped32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
 			} else {
 				return x.program.finish(s, x.index)
 			}

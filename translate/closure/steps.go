@@ -40,6 +40,10 @@ func (p *program) stepFor(i int) step {
 	x := withOperands(in.Args[0], in.Args[1])
 	x.d, x.scale, x.program, x.index = in.Dst, in.Scale, p, uint16(i)
 	switch {
+	case in.Op == ir.Load && p.target.BigEndian && in.Size > 1:
+		p.aim(&x, in, p.target.Layout.Readable, swappedLoadShape(in))
+	case in.Op == ir.Store && p.target.BigEndian:
+		p.aim(&x, in, p.target.Layout.Writable, [...]shape{1: store8, 2: storeSwapped16, 4: storeSwapped32, 8: general}[in.Size])
 	case in.Op == ir.Load:
 		p.aim(&x, in, p.target.Layout.Readable, loadShape(in))
 	case in.Op == ir.Store:
@@ -48,15 +52,24 @@ func (p *program) stepFor(i int) step {
 		x.shape, x.k = addConst32, x.j
 	case in.Op == ir.Move:
 		x.shape = move
-	case in.Type == ir.I32 && in.Args[0].Type == ir.I32 && (in.Args[0].InReg || in.Op == ir.Sub):
-		x.shape = shape32(in)
+	case in.Type.IsFloat() || !in.Args[0].InReg && in.Op != ir.Sub:
+	case in.Op == ir.Extend:
+		x.shape = extensionShape(in)
+	case in.Op == ir.Compare:
+		x.shape = comparisonShape(in)
+	case in.Op == ir.Add && in.Args[1].IsConst() && in.Type == ir.I64:
+		x.shape, x.j = move, x.k
+	case in.Op == ir.Add && in.Args[1].IsConst():
+		x.shape = addConst32
+	default:
+		x.shape = arithmeticShape(in)
 	}
 	return x
 }
 
 // aim makes x an access to the RAM within.
 func (p *program) aim(x *step, in *ir.Inst, within cpu.Range, s shape) {
-	if uint64(in.Size) > within.Size() || p.target.BigEndian && in.Size > 1 {
+	if uint64(in.Size) > within.Size() {
 		return
 	}
 	x.shape = s
@@ -74,24 +87,40 @@ func loadShape(in *ir.Inst) shape {
 	case in.Type == ir.I32:
 		return [...]shape{1: loadSigned8To32, 2: loadSigned16To32}[in.Size]
 	}
-	return general
+	return [...]shape{1: loadSigned8, 2: loadSigned16, 4: loadSigned32}[in.Size]
 }
 
-func shape32(in *ir.Inst) shape {
-	switch in.Op {
+func swappedLoadShape(in *ir.Inst) shape {
+	switch {
+	case in.Type != ir.I32:
+		return general
+	case in.Size == 4:
+		return loadSwapped32
+	case in.Signed:
+		return loadSwappedSigned16To32
+	}
+	return loadSwapped16
+}
+
+func byWidth(t ir.Type, narrow, wide shape) shape {
+	if t == ir.I32 {
+		return narrow
+	}
+	return wide
+}
+
+func arithmeticShape(in *ir.Inst) shape {
+	switch t := in.Type; in.Op {
 	case ir.Add:
-		if in.Args[1].IsConst() {
-			return addConst32
-		}
-		return add32
+		return byWidth(t, add32, add64)
 	case ir.AddScaled:
-		return addScaled32
+		return byWidth(t, addScaled32, addScaled64)
 	case ir.Sub:
-		return sub32
+		return byWidth(t, sub32, sub64)
 	case ir.Mul:
-		return mul32
+		return byWidth(t, mul32, mul64)
 	case ir.MulHighUnsigned:
-		return mulHighUnsigned32
+		return byWidth(t, mulHighUnsigned32, general)
 	case ir.And:
 		return and
 	case ir.Or:
@@ -99,27 +128,39 @@ func shape32(in *ir.Inst) shape {
 	case ir.Xor:
 		return xor
 	case ir.ShiftLeft:
-		return shiftLeft32
+		return byWidth(t, shiftLeft32, shiftLeft64)
 	case ir.ShiftRight:
-		return shiftRight32
+		return byWidth(t, shiftRight32, shiftRight64)
 	case ir.ShiftRightSigned:
-		return shiftRightSigned32
+		return byWidth(t, shiftRightSigned32, shiftRightSigned64)
 	case ir.RotateRight:
-		return rotateRight32
-	case ir.Extend:
-		if in.Signed {
-			return [...]shape{1: signExtend8To32, 2: signExtend16To32, 4: general}[in.Size]
-		}
-		return [...]shape{1: zeroExtend8, 2: zeroExtend16, 4: general}[in.Size]
-	case ir.Compare:
-		switch in.Cond {
-		case ir.Below:
-			return setBelow
-		case ir.Above:
-			return setAbove
-		case ir.Less:
-			return setLess32
-		}
+		return byWidth(t, rotateRight32, rotateRight64)
+	}
+	return general
+}
+
+func extensionShape(in *ir.Inst) shape {
+	switch {
+	case !in.Signed || in.Size == in.Type.Size():
+		return [...]shape{1: zeroExtend8, 2: zeroExtend16, 4: zeroExtend32, 8: move}[in.Size]
+	case in.Type == ir.I32:
+		return [...]shape{1: signExtend8To32, 2: signExtend16To32}[in.Size]
+	}
+	return [...]shape{1: signExtend8, 2: signExtend16, 4: signExtend32}[in.Size]
+}
+
+func comparisonShape(in *ir.Inst) shape {
+	switch in.Cond {
+	case ir.Equal:
+		return setEqual
+	case ir.NotEqual:
+		return setNotEqual
+	case ir.Below:
+		return setBelow
+	case ir.Above:
+		return setAbove
+	case ir.Less:
+		return byWidth(in.Args[0].Type, setLess32, setLess64)
 	}
 	return general
 }
@@ -154,8 +195,8 @@ func branchStep(end *ir.End) step {
 		x.shape = branchEqual
 	case cond == ir.Below:
 		x.shape = branchBelow
-	case end.A.Type == ir.I32:
-		x.shape = branchLess32
+	default:
+		x.shape = byWidth(end.A.Type, branchLess32, branchLess64)
 	}
 	return x
 }

@@ -15,10 +15,21 @@ import (
 // its operands, RA and RB for their slots alone, and D for its result.
 type shape struct {
 	name, body string
-	// common shapes are fused with each other and with every end.
-	common bool
-	end    bool
+	// A shape is fused with those, ends included, that are common in one of its families.
+	// Pairs that no guest has would only slow the Go compiler down.
+	commonIn family
+	end      bool
 }
+
+// family is a set of kinds of guest.
+type family uint8
+
+const (
+	narrow  family = 1 << iota // of 32 bits
+	wide                       // of 64 bits
+	swapped                    // of 32 bits, big-endian
+	every   = narrow | wide | swapped
+)
 
 func assign(name, value string) shape { return shape{name: name, body: "D = " + value} }
 
@@ -30,33 +41,33 @@ func access(name, kind, statement string) shape {
 	return shape{name: name, body: "if at := A; at < $.limit {\n" + statement + "\n} else {\nreturn $.program.finish(s, $.index)\n}"}
 }
 
-func end(name, body string) shape { return shape{name: name, body: body, end: true} }
+func end(name, body string) shape { return shape{name: name, body: body, commonIn: every, end: true} }
 
 func branch(name, holds string) shape {
 	return end(name, "if "+holds+" {\nreturn $.yes\n}\nreturn $.no")
 }
 
-func common(s shape) shape {
-	s.common = true
+func common(in family, s shape) shape {
+	s.commonIn = in
 	return s
 }
 
 func shapes() []shape {
 	return []shape{
-		assign("move", "A"),
-		common(assign32("addConst32", "RA + $.k")),
-		common(assign32("add32", "RA + RB")),
-		common(assign32("addScaled32", "RA + B<<($.scale&3)")),
-		common(assign32("sub32", "A - RB")),
-		common(assign32("mul32", "RA * B")),
+		common(wide, assign("move", "A")),
+		common(narrow|swapped, assign32("addConst32", "RA + $.k")),
+		common(narrow|swapped, assign32("add32", "RA + RB")),
+		common(narrow|swapped, assign32("addScaled32", "RA + B<<($.scale&3)")),
+		common(narrow|swapped, assign32("sub32", "A - RB")),
+		common(narrow, assign32("mul32", "RA * B")),
 		assign("mulHighUnsigned32", "RA * B >> 32"),
-		common(assign("and", "RA & B")),
-		common(assign("or", "RA | B")),
-		common(assign("xor", "RA ^ B")),
-		common(assign32("shiftLeft32", "RA << (B & 31)")),
-		common(assign("shiftRight32", "RA >> (B & 31)")),
+		common(every, assign("and", "RA & B")),
+		common(every, assign("or", "RA | B")),
+		common(every, assign("xor", "RA ^ B")),
+		common(narrow|swapped, assign32("shiftLeft32", "RA << (B & 31)")),
+		common(narrow, assign("shiftRight32", "RA >> (B & 31)")),
 		assign32("shiftRightSigned32", "int32(RA) >> (B & 31)"),
-		common(assign("rotateRight32", "uint64(bits.RotateLeft32(uint32(RA), -int(B)))")),
+		common(narrow, assign("rotateRight32", "uint64(bits.RotateLeft32(uint32(RA), -int(B)))")),
 		assign("zeroExtend8", "uint64(uint8(RA))"),
 		assign("zeroExtend16", "uint64(uint16(RA))"),
 		assign32("signExtend8To32", "int8(RA)"),
@@ -64,31 +75,57 @@ func shapes() []shape {
 		assign("setBelow", "ir.Bit(RA < B)"),
 		assign("setAbove", "ir.Bit(RA > B)"),
 		assign("setLess32", "ir.Bit(int32(RA) < int32(B))"),
+		assign("setEqual", "ir.Bit(RA == B)"),
+		assign("setNotEqual", "ir.Bit(RA != B)"),
 
-		common(access("load8", "uint8", "D = uint64(M)")),
+		common(wide, assign("add64", "RA + RB")),
+		common(wide, assign("addScaled64", "RA + B<<($.scale&3)")),
+		assign("sub64", "A - RB"),
+		common(wide, assign("mul64", "RA * B")),
+		common(wide, assign("shiftLeft64", "RA << (B & 63)")),
+		common(wide, assign("shiftRight64", "RA >> (B & 63)")),
+		assign("shiftRightSigned64", "uint64(int64(RA) >> (B & 63))"),
+		assign("rotateRight64", "bits.RotateLeft64(RA, -int(B))"),
+		common(wide, assign32("zeroExtend32", "RA")),
+		assign("signExtend8", "uint64(int8(RA))"),
+		assign("signExtend16", "uint64(int16(RA))"),
+		common(wide, assign("signExtend32", "uint64(int32(RA))")),
+		assign("setLess64", "ir.Bit(int64(RA) < int64(B))"),
+
+		common(every, access("load8", "uint8", "D = uint64(M)")),
 		access("load16", "uint16", "D = uint64(M)"),
-		common(access("load32", "uint32", "D = uint64(M)")),
-		access("load64", "uint64", "D = M"),
+		common(narrow, access("load32", "uint32", "D = uint64(M)")),
+		common(wide, access("load64", "uint64", "D = M")),
 		access("loadSigned8To32", "int8", "D = uint64(uint32(M))"),
 		access("loadSigned16To32", "int16", "D = uint64(uint32(M))"),
 		access("loadBoxed", "uint32", "D = uint64(M) | ir.Box"),
-		common(access("store8", "uint8", "M = uint8(B)")),
+		common(narrow, access("store8", "uint8", "M = uint8(B)")),
 		access("store16", "uint16", "M = uint16(B)"),
-		common(access("store32", "uint32", "M = uint32(B)")),
-		access("store64", "uint64", "M = B"),
+		common(narrow|wide, access("store32", "uint32", "M = uint32(B)")),
+		common(wide, access("store64", "uint64", "M = B")),
+		access("loadSigned8", "int8", "D = uint64(M)"),
+		access("loadSigned16", "int16", "D = uint64(M)"),
+		common(wide, access("loadSigned32", "int32", "D = uint64(M)")),
+
+		access("loadSwapped16", "uint16", "D = uint64(bits.ReverseBytes16(M))"),
+		access("loadSwappedSigned16To32", "uint16", "D = uint64(uint32(int16(bits.ReverseBytes16(M))))"),
+		common(swapped, access("loadSwapped32", "uint32", "D = uint64(bits.ReverseBytes32(M))")),
+		access("storeSwapped16", "uint16", "M = bits.ReverseBytes16(uint16(B))"),
+		common(swapped, access("storeSwapped32", "uint32", "M = bits.ReverseBytes32(uint32(B))")),
 
 		end("leave", "return $.yes"),
 		end("leaveIndirect", "s.PC = RA\nreturn ir.Taken"),
 		branch("branchEqual", "A == B"),
 		branch("branchBelow", "A < B"),
-		branch("branchLess32", "int32(A) < int32(B)"),
+		common(narrow|swapped, branch("branchLess32", "int32(A) < int32(B)")),
+		common(wide, branch("branchLess64", "int64(A) < int64(B)")),
 	}
 }
 
 // statements returns the body for the step called name.
 func (s shape) statements(name string) string {
 	body := strings.NewReplacer(
-		"s.RAM", "s.RAM", "ir.Bit", "ir.Bit", "ir.Box", "ir.Box",
+		"s.RAM", "s.RAM", "ir.Bit", "ir.Bit", "ir.Box", "ir.Box", "ReverseBytes", "ReverseBytes",
 		"RA", "s.Reg[$.a]", "RB", "s.Reg[$.b]", "A", "(s.Reg[$.a] + $.j)", "B", "(s.Reg[$.b] + $.k)", "D", "s.Reg[$.d]",
 	).Replace(s.body)
 	return strings.ReplaceAll(body, "$", name) + "\n"
@@ -126,13 +163,13 @@ general shape = iota
 	out.WriteString("}\nreturn nil\n}\n\n// pair returns one closure for x and then y, or nil.\nfunc pair(x, y step, next Chain) Chain {\nswitch x.shape {\n")
 	var seconds bytes.Buffer
 	for _, first := range shapes() {
-		if !first.common {
+		if first.commonIn == 0 || first.end {
 			continue
 		}
 		fmt.Fprintf(out, "case %s:\nreturn %[1]sThen(x, y, next)\n", first.name)
 		fmt.Fprintf(&seconds, "\nfunc %sThen(x, y step, next Chain) Chain {\nswitch y.shape {\n", first.name)
 		for _, second := range shapes() {
-			if second.common || second.end {
+			if first.commonIn&second.commonIn != 0 {
 				writeCase(&seconds, second.name, first.statements("x")+second.statements("y"), second)
 			}
 		}
