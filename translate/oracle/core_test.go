@@ -160,7 +160,7 @@ type outcome struct {
 
 // finish calls advance until the program exits, and serves its writes.
 func (c *core) finish(advance func()) (outcome, error) {
-	const noSuchCall, noSuchFlaggedCall = 1<<32 - 38, 89
+	const noSuchCall, noSuchFlaggedCall = 1<<64 - 38, 89
 	var output []byte
 	abi := c.target.Arch.Syscall
 	for advance(); !c.exiting(); advance() {
@@ -178,7 +178,7 @@ func (c *core) finish(advance func()) (outcome, error) {
 		case c.target.ErrorFlag != 0:
 			c.Reg[abi.Result], c.Reg[c.target.ErrorFlag] = noSuchFlaggedCall, 1
 		default:
-			c.Reg[abi.Result] = noSuchCall
+			c.Reg[abi.Result] = noSuchCall & c.target.Arch.Word().Mask()
 		}
 	}
 	return outcome{output, c.Instructions}, nil

@@ -44,8 +44,8 @@ func readImage(t *testing.T, path string) (m *oracle.Image, stack cpu.Range) {
 func (c *core) pushArgument(stack cpu.Range) {
 	top, order := stack.End-64, c.target.Arch.ByteOrder()
 	c.Reg[c.target.Arch.Stack] = top
-	order.PutUint32(c.from(top), 1)
-	order.PutUint32(c.from(top+4), uint32(top+32))
+	order.PutUint32(c.from(top), 1) // the 64-bit guests are little-endian
+	order.PutUint32(c.from(top+uint64(c.target.Arch.WordSize())), uint32(top+48))
 }
 
 func TestCsmithProgramsMatchQEMU(t *testing.T) {

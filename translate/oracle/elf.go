@@ -45,9 +45,35 @@ func (t *Target) WriteELF(w io.Writer, m *Image) error {
 	file.Segments[1] = segment(cpu.Range{Start: ram.Start + stackOffset, End: ram.End}, elf.PF_W)
 
 	headers := make([]byte, pageSize)
-	if _, err := binary.Encode(headers, t.Arch.ByteOrder(), file); err != nil {
+	_, err := binary.Encode(headers, t.Arch.ByteOrder(), file)
+	if t.Arch.Class == elf.ELFCLASS64 {
+		_, err = binary.Encode(headers, t.Arch.ByteOrder(), widen(file.Header, file.Segments))
+	}
+	if err != nil {
 		return err
 	}
-	_, err := w.Write(append(headers, m.RAM...))
+	_, err = w.Write(append(headers, m.RAM...))
 	return err
+}
+
+type headers64 struct {
+	Header   elf.Header64
+	Segments [2]elf.Prog64
+}
+
+// widen returns the same headers in the 64-bit class.
+func widen(h elf.Header32, segments [2]elf.Prog32) (file headers64) {
+	h.Ident[elf.EI_CLASS] = byte(elf.ELFCLASS64)
+	file.Header = elf.Header64{
+		Ident: h.Ident, Type: h.Type, Machine: h.Machine, Version: h.Version, Entry: uint64(h.Entry), Flags: h.Flags,
+		Ehsize: uint16(binary.Size(file.Header)), Phoff: uint64(binary.Size(file.Header)),
+		Phentsize: uint16(binary.Size(file.Segments[0])), Phnum: h.Phnum,
+	}
+	for i, s := range segments {
+		file.Segments[i] = elf.Prog64{
+			Type: s.Type, Flags: s.Flags, Align: uint64(s.Align), Off: uint64(s.Off),
+			Vaddr: uint64(s.Vaddr), Paddr: uint64(s.Paddr), Filesz: uint64(s.Filesz), Memsz: uint64(s.Memsz),
+		}
+	}
+	return file
 }

@@ -75,6 +75,9 @@ func newGenerator(t *Target, o Options) *generator {
 	if t.highestBase != 0 && !o.Wild {
 		o.Base = min(o.Base, t.highestBase)
 	}
+	if t.Arch.WordSize() == 8 && o.Base >= 1<<30 { // constants are sign-extended
+		o.Base = o.Base / 2 &^ (pageSize - 1)
+	}
 	g := &generator{dice: dice{rand.New(rand.NewPCG(o.Seed, 0))}, options: o, target: t}
 	g.instructionSet = t.emitter(g)
 	g.stack, g.runs = register(t.Arch.Stack), 1

@@ -2,17 +2,21 @@ package oracle
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math/bits"
 	"slices"
 
+	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/riscv"
 )
 
-// rv32 emits RV32GC. It takes only the rows' fixed bits from the front end: the
+// rv emits RV32GC or RV64GC. It takes only the rows' fixed bits from the front end: the
 // operand fields are encoded here again, from the specification.
-type rv32 struct {
+// On RV64 a constant is sign-extended, so the programs stay below 2 GiB.
+type rv struct {
 	*generator
 	table rvTable
+	wide  bool
 }
 
 const (
@@ -24,16 +28,16 @@ const (
 	rvFloatCSR                   = 3
 )
 
-func rv32Target() *Target {
-	table := rvTable(riscv.Encodings(riscv.RV32().Word()))
+func rvTarget(arch *translate.Arch) *Target {
+	table, wide := rvTable(riscv.Encodings(arch.Word())), arch.WordSize() == 8
 	return &Target{
-		Arch:         riscv.RV32(),
-		Emulator:     "qemu-riscv32",
-		Disassembler: []string{"riscv64-unknown-elf-objdump", "-m", "riscv:rv32", "-M", "no-aliases"},
+		Arch:         arch,
+		Emulator:     fmt.Sprint("qemu-riscv", arch.Word().Bits()),
+		Disassembler: []string{"riscv64-unknown-elf-objdump", "-m", "riscv:" + arch.Name, "-M", "no-aliases"},
 		SameText:     rvSameText,
 		WriteCall:    rvWrite,
 		ExitCalls:    []uint64{rvExit, rvExitGroup},
-		Rows:         table.rows(),
+		Rows:         table.rows(wide),
 		RowAt:        func(code []byte) int { return table.find(binary.LittleEndian.Uint32(code)) },
 		IsIndirect: func(code []byte) bool {
 			return code[0]&0x7f == 0x67 || binary.LittleEndian.Uint16(code)&0xe07f == 0x8002
@@ -42,7 +46,7 @@ func rv32Target() *Target {
 		zeros:    setOf(rvZero),
 		links:    []register{rvRA, rvRA, rvRA, rvT0},
 		elfFlags: 0x5, // compressed code, doubles in registers
-		emitter:  func(g *generator) instructionSet { return rv32{g, table} },
+		emitter:  func(g *generator) instructionSet { return rv{g, table, wide} },
 	}
 }
 
@@ -63,31 +67,31 @@ func scatter(value uint32, top int, sources ...int) (word uint32) {
 	return word
 }
 
-func (e rv32) word(name string, rd, rs1, rs2 register, rest uint32) []byte {
+func (e rv) word(name string, rd, rs1, rs2 register, rest uint32) []byte {
 	return rvBytes(e.table.named(name).Bits | uint32(rd)<<7 | uint32(rs1)<<15 | uint32(rs2)<<20 | rest)
 }
 
-func (e rv32) typeI(name string, rd, rs1 register, immediate int32) {
+func (e rv) typeI(name string, rd, rs1 register, immediate int32) {
 	e.emit(e.word(name, rd, rs1, 0, uint32(immediate)<<20))
 }
 
-func (e rv32) typeS(name string, rs2, rs1 register, offset int32) {
+func (e rv) typeS(name string, rs2, rs1 register, offset int32) {
 	e.emit(e.word(name, 0, rs1, rs2, uint32(offset)>>5<<25|uint32(offset)&31<<7))
 }
 
-func (e rv32) enter(pool register) {
+func (e rv) enter(pool register) {
 	for r := range register(32) {
 		e.typeI("fld", r, pool, rvUsualKind(r).offset(int(r)))
 	}
 }
 
-func (e rv32) leave(start, size uint32) {
+func (e rv) leave(start, size uint32) {
 	for r := range register(32) {
-		e.store(r, rvSP, 4*int32(r), 4)
-		e.typeS("fsd", r, rvSP, 136+8*int32(r))
+		e.store(r, rvSP, 8*int32(r), e.target.Arch.WordSize())
+		e.typeS("fsd", r, rvSP, 256+8*int32(r))
 	}
 	e.typeI("csrrs", rvA0, rvZero, rvFloatCSR)
-	e.store(rvA0, rvSP, 128, 4)
+	e.store(rvA0, rvSP, 0, 4) // in the place of x0
 	for _, call := range [][4]uint32{{rvWrite, 1, start, size}, {rvExit}} {
 		for i, r := range []register{rvA7, rvA0, rvA1, rvA2} {
 			e.constant(r, call[i])
@@ -99,7 +103,23 @@ func (e rv32) leave(start, size uint32) {
 // rvSplit returns the operands of an upper and a lower instruction that add up to value.
 func rvSplit(value uint32) (upper, lower uint32) { return (value + 0x800) &^ 0xfff, value << 20 }
 
-func (e rv32) constant(to register, value uint32) {
+// narrow returns the name of an instruction's form for 32 bits.
+func (e rv) narrow(name string) string {
+	if e.wide {
+		return name + "w"
+	}
+	return name
+}
+
+// eitherWidth is narrow half of the time, for results that agree in their low 32 bits.
+func (e rv) eitherWidth(name string) string {
+	if e.wide && e.oneIn(2) {
+		return e.narrow(name)
+	}
+	return name
+}
+
+func (e rv) constant(to register, value uint32) {
 	upper, lower := rvSplit(value)
 	from := rvZero
 	if upper != 0 {
@@ -107,11 +127,11 @@ func (e rv32) constant(to register, value uint32) {
 		from = to
 	}
 	if upper == 0 || lower != 0 {
-		e.emit(e.word("addi", to, from, 0, lower))
+		e.emit(e.word(e.narrow("addi"), to, from, 0, lower))
 	}
 }
 
-func (e rv32) address(to register, of label) {
+func (e rv) address(to register, of label) {
 	name := pick(e.dice, "lui", "auipc")
 	e.refer(of, func(pc, target uint32) []byte {
 		if name == "auipc" {
@@ -122,23 +142,28 @@ func (e rv32) address(to register, of label) {
 	})
 }
 
-func (e rv32) compute(op operation, to, a, b register) {
-	names := [operationCount]string{"add", "and", "or", "xor", "sltu", "sll", "srl", "sra", "sub", "mul", "remu"}
+func (e rv) compute(op operation, to, a, b register) {
+	names := [operationCount]string{
+		e.eitherWidth("add"), "and", "or", "xor", "sltu", e.narrow("sll"), e.narrow("srl"), e.narrow("sra"),
+		e.eitherWidth("sub"), e.eitherWidth("mul"), e.narrow("remu"),
+	}
 	e.emit(e.word(names[op], to, a, b, 0))
 }
 
-func (e rv32) computeImmediate(op operation, to, a register, value int32) {
+func (e rv) computeImmediate(op operation, to, a register, value int32) {
 	if op == add && to == a && value >= -32 && value < 32 && e.oneIn(2) {
 		e.emit(e.word("c.addi", to, 0, 0, scatter(uint32(value), 12, 5)|uint32(value)&31<<2))
 		return
 	}
-	names := [lastImmediate + 1]string{"addi", "andi", "ori", "xori", "sltiu", "slli", "srli", "srai"}
+	names := [lastImmediate + 1]string{
+		e.eitherWidth("addi"), "andi", "ori", "xori", "sltiu", e.eitherWidth("slli"), e.narrow("srli"), e.narrow("srai"),
+	}
 	e.typeI(names[op], to, a, value)
 }
 
-func rvWidth(size int) string { return string("bhw"[bits.TrailingZeros(uint(size))]) }
+func rvWidth(size int) string { return string("bhwd"[bits.TrailingZeros(uint(size))]) }
 
-func (e rv32) load(to, base register, offset int32, size int, signed bool) {
+func (e rv) load(to, base register, offset int32, size int, signed bool) {
 	name := "l" + rvWidth(size)
 	if !signed && size < 4 {
 		name += "u"
@@ -146,11 +171,11 @@ func (e rv32) load(to, base register, offset int32, size int, signed bool) {
 	e.typeI(name, to, base, offset)
 }
 
-func (e rv32) store(from, base register, offset int32, size int) {
+func (e rv) store(from, base register, offset int32, size int) {
 	e.typeS("s"+rvWidth(size), from, base, offset)
 }
 
-func (e rv32) floatAccess(base register, offset int32) {
+func (e rv) floatAccess(base register, offset int32) {
 	width, r := "w", e.floatRegister(single)
 	if e.oneIn(2) {
 		width, r = "d", e.floatRegister(double)
@@ -165,7 +190,7 @@ func (e rv32) floatAccess(base register, offset int32) {
 // reaches reports whether an offset fits a signed field of this width.
 func reaches(offset uint32, width int) bool { return offset+1<<(width-1) < 1<<width }
 
-func (e rv32) branch(when condition, a, b register, to label) {
+func (e rv) branch(when condition, a, b register, to label) {
 	short := func(when condition, offset uint32) []byte {
 		name := [conditionCount]string{"beq", "bne", "blt", "bge", "bltu", "bgeu"}[when]
 		return e.word(name, 0, a, b, scatter(offset, 31, 12, 10, 9, 8, 7, 6, 5)|scatter(offset, 11, 4, 3, 2, 1, 11))
@@ -184,14 +209,14 @@ func (e rv32) branch(when condition, a, b register, to label) {
 	})
 }
 
-func (e rv32) jal(link register, offset uint32) []byte {
+func (e rv) jal(link register, offset uint32) []byte {
 	return e.word("jal", link, 0, 0, scatter(offset, 31, 20)|offset>>1&0x3ff<<21|scatter(offset, 20, 11)|offset&0xff000)
 }
 
-func (e rv32) jump(to label) { e.call(rvZero, to) }
+func (e rv) jump(to label) { e.call(rvZero, to) }
 
-func (e rv32) call(link register, to label) {
-	compressed, far := link <= rvRA && e.oneIn(2), link != rvZero && e.oneIn(8)
+func (e rv) call(link register, to label) {
+	compressed, far := (link == rvZero || link == rvRA && !e.wide) && e.oneIn(2), link != rvZero && e.oneIn(8)
 	e.refer(to, func(pc, target uint32) []byte {
 		switch offset := target - pc; {
 		case far:
@@ -205,9 +230,9 @@ func (e rv32) call(link register, to label) {
 	})
 }
 
-func (e rv32) jumpThrough(r register) { e.callThrough(rvZero, r) }
+func (e rv) jumpThrough(r register) { e.callThrough(rvZero, r) }
 
-func (e rv32) callThrough(link, r register) {
+func (e rv) callThrough(link, r register) {
 	if link <= rvRA && e.oneIn(2) {
 		e.emit(e.word([]string{"c.jr", "c.jalr"}[link], r, 0, 0, 0))
 		return
@@ -216,13 +241,13 @@ func (e rv32) callThrough(link, r register) {
 	e.typeI("jalr", link, r, pick[int32](e.dice, 0, 0, 0, 1))
 }
 
-func (e rv32) patchable(to register) (code []byte, amount uint32) {
+func (e rv) patchable(to register) (code []byte, amount uint32) {
 	return e.word("addi", to, to, 0, 1<<20), 0xfff << 20
 }
 
-func (e rv32) synchronizeCode() { e.typeI("fence.i", 0, 0, 0) }
+func (e rv) synchronizeCode() { e.typeI("fence.i", 0, 0, 0) }
 
-func (e rv32) oddity() {
+func (e rv) oddity() {
 	switch e.IntN(8) {
 	case 0:
 		e.typeI(pick(e.dice, "ecall", "ebreak"), 0, 0, 0)

@@ -8,7 +8,7 @@ const rvDynamicRounding = 7
 // Otherwise nearly every result would be a NaN.
 func rvUsualKind(r register) kind { return single + kind(r&1) }
 
-func (e rv32) floatRegister(k kind) register {
+func (e rv) floatRegister(k kind) register {
 	for {
 		if r := e.choose(e.favoured) ^ register(e.IntN(2)); rvUsualKind(r) == k || e.oneIn(16) {
 			return r
@@ -16,11 +16,11 @@ func (e rv32) floatRegister(k kind) register {
 	}
 }
 
-func (e rv32) roundingMode() uint32 { return pick(e.dice, 0, e.Uint32N(5)) }
+func (e rv) roundingMode() uint32 { return pick(e.dice, 0, e.Uint32N(5)) }
 
 // draw returns an instance of a row that is legal, and overwrites no held
 // register but the stack pointer.
-func (e rv32) draw(index int, operands []rvOperand) (word uint32, ok bool) {
+func (e rv) draw(index int, operands []rvOperand) (word uint32, ok bool) {
 	row := e.table[index]
 	for range 100 {
 		word = pick(e.dice, e.Uint32(), uint32(e.edgeBits(12))<<20|uint32(e.edgeBits(20)))
@@ -38,7 +38,7 @@ func (e rv32) draw(index int, operands []rvOperand) (word uint32, ok bool) {
 			word = word&0xfffff | uint32(e.between(rvFlagsCSR, rvFloatCSR))<<20
 		}
 		word = row.Bits | word&^row.Mask
-		ok = e.table.find(word) == index && !rvReserved(row.Name, word)
+		ok = e.table.find(word) == index && !rvReserved(row.Name, word, e.wide)
 		for _, o := range operands {
 			r := o.in(word)
 			overwrites := o.kind == integer && o.use != reads && e.held.has(r) && r != rvSP
@@ -51,9 +51,9 @@ func (e rv32) draw(index int, operands []rvOperand) (word uint32, ok bool) {
 	return word, ok
 }
 
-func (e rv32) instruction(index int) {
+func (e rv) instruction(index int) {
 	row := e.table[index]
-	operands, _ := rvOperands(row.Bits)
+	operands, _ := rvOperands(row.Bits, e.wide)
 	word, ok := e.draw(index, operands)
 	if !ok {
 		return
@@ -91,13 +91,14 @@ func (e rv32) instruction(index int) {
 
 	// Whether a reservation outlives other stores is the implementation's choice,
 	// so each one is closed at once.
-	if row.Name == "sc.w" && e.oneIn(2) {
-		e.emit(e.word("lr.w", e.scratch(), base, 0, 0))
+	stem, width, _ := strings.Cut(row.Name, ".")
+	if stem == "sc" && e.oneIn(2) {
+		e.emit(e.word("lr."+width, e.scratch(), base, 0, 0))
 	}
 	e.emit(rvBytes(word))
-	if row.Name == "lr.w" {
+	if stem == "lr" {
 		other := e.holdValue(e.at(dataOffset))
-		e.emit(e.word("sc.w", other, other, e.source(), 0))
+		e.emit(e.word("sc."+width, other, other, e.source(), 0))
 	}
 
 	if len(operands) > 0 && operands[0].use&writes != 0 {
@@ -107,9 +108,9 @@ func (e rv32) instruction(index int) {
 }
 
 // aim points base where any offset hits data.
-func (e rv32) aim(base register, aligned bool) {
+func (e rv) aim(base register, aligned bool) {
 	if aligned {
-		e.constant(base, e.place(0, 0)&^3)
+		e.constant(base, e.place(0, 0)&^uint32(e.target.Arch.WordSize()-1))
 	} else {
 		e.constant(base, e.place(-2048, 2047))
 	}
@@ -117,8 +118,8 @@ func (e rv32) aim(base register, aligned bool) {
 
 // prime gives the nth operand of an instruction a fresh value: always in a sweep,
 // and else now and then.
-func (e rv32) prime(r register, k kind, n int) {
-	name := map[bool]string{true: "lw", false: "fld"}[k == integer]
+func (e rv) prime(r register, k kind, n int) {
+	name := map[bool]string{true: "l" + rvWidth(e.target.Arch.WordSize()), false: "fld"}[k == integer]
 	switch {
 	case e.sweep != nil && k == integer && e.oneIn(8), e.sweep == nil && k == integer && e.oneIn(4):
 		e.constant(r, e.edgeWord())
@@ -132,10 +133,10 @@ func (e rv32) prime(r register, k kind, n int) {
 }
 
 // record keeps a result from being lost.
-func (e rv32) record(r register, k kind) {
+func (e rv) record(r register, k kind) {
 	switch {
 	case e.sweep != nil && k == integer:
-		e.store(r, e.sweep.record, 0, 4)
+		e.store(r, e.sweep.record, 0, e.target.Arch.WordSize())
 	case e.sweep != nil:
 		e.typeS("fsd", r, e.sweep.record, 0)
 	case k == integer:
@@ -149,7 +150,7 @@ func (e rv32) record(r register, k kind) {
 
 // recordFloatState keeps fcsr from being lost, and starts the flags afresh. It
 // leaves a valid rounding mode, even if the last instruction has written one.
-func (e rv32) recordFloatState(written bool) {
+func (e rv) recordFloatState(written bool) {
 	if e.sweep == nil && !written && !e.oneIn(4*e.observeOneIn) {
 		return
 	}

@@ -18,11 +18,11 @@ func (t rvTable) named(name string) riscv.Encoding {
 	return t[slices.IndexFunc(t, func(row riscv.Encoding) bool { return row.Name == name })]
 }
 
-func (t rvTable) rows() []Row {
+func (t rvTable) rows(wide bool) []Row {
 	rows := make([]Row, len(t))
 	for i, row := range t {
 		stops := slices.Contains([]string{"ebreak", "c.ebreak", "wfi"}, row.Name)
-		_, straight := rvOperands(row.Bits)
+		_, straight := rvOperands(row.Bits, wide)
 		rows[i] = Row{
 			Name: row.Name, Straight: straight && !stops && !slices.Contains([]string{"c.jr", "c.jalr"}, row.Name), Stops: stops,
 			Float:  strings.HasPrefix(strings.TrimPrefix(row.Name, "c."), "f"),
@@ -59,14 +59,14 @@ const (
 	rvLoad, rvLoadFloat, rvFence, rvImmediate, rvAUIPC = 0x03, 0x07, 0x0f, 0x13, 0x17
 	rvStore, rvStoreFloat, rvAtomic, rvRegister, rvLUI = 0x23, 0x27, 0x2f, 0x33, 0x37
 	rvFMADD, rvFMSUB, rvFNMSUB, rvFNMADD, rvFloat      = 0x43, 0x47, 0x4b, 0x4f, 0x53
-	rvSystem                                           = 0x73
+	rvImmediateWord, rvRegisterWord, rvSystem          = 0x1b, 0x3b, 0x73
 )
 
 // rvOperands returns the register fields of an instruction that is not a transfer
 // of control. Of c.jr, c.jalr and c.ebreak it sees only their neighbours' fields.
-func rvOperands(word uint32) (operands []rvOperand, straight bool) {
+func rvOperands(word uint32, wide bool) (operands []rvOperand, straight bool) {
 	if word&3 != 3 {
-		return rvCompressedOperands(word)
+		return rvCompressedOperands(word, wide)
 	}
 	result := func(k kind) rvOperand { return rvOperand{7, 5, writes, k} }
 	source := func(n int, k kind) rvOperand { return rvOperand{[]int{1: 15, 2: 20, 3: 27}[n], 5, reads, k} }
@@ -75,9 +75,9 @@ func rvOperands(word uint32) (operands []rvOperand, straight bool) {
 	switch word & 0x7f {
 	case rvLUI, rvAUIPC:
 		return []rvOperand{result(integer)}, true
-	case rvImmediate, rvSystem:
+	case rvImmediate, rvImmediateWord, rvSystem:
 		return []rvOperand{result(integer), source(1, integer)}, word&0x707f != rvSystem
-	case rvRegister:
+	case rvRegister, rvRegisterWord:
 		return []rvOperand{result(integer), source(1, integer), source(2, integer)}, true
 	case rvLoad:
 		return []rvOperand{result(integer), base}, true
@@ -107,9 +107,12 @@ func rvOperands(word uint32) (operands []rvOperand, straight bool) {
 	return nil, word&0x7f == rvFence
 }
 
-func rvCompressedOperands(word uint32) (operands []rvOperand, straight bool) {
+func rvCompressedOperands(word uint32, wide bool) (operands []rvOperand, straight bool) {
 	quadrant, function := word&3, word>>13&7
 	accessed := []kind{1: double, 2: integer, 3: single}[function&3]
+	if wide && accessed == single {
+		accessed = integer
+	}
 	stack := rvOperand{use: addresses}
 	switch {
 	case quadrant == 0 && function == 0: // c.addi4spn
@@ -120,7 +123,7 @@ func rvCompressedOperands(word uint32) (operands []rvOperand, straight bool) {
 		operands = []rvOperand{{7, 3, reads | writes, integer}, {2, 3, reads, integer}}
 		return operands[:1+word>>10&(word>>11)&1], true
 	case quadrant == 1 || function == 0:
-		return []rvOperand{{7, 5, reads | writes, integer}}, function != 1 && function < 4
+		return []rvOperand{{7, 5, reads | writes, integer}}, (function != 1 || wide) && function < 4
 	case function == 4:
 		return []rvOperand{{7, 5, reads | writes, integer}, {2, 5, reads, integer}}, true
 	case function < 4:
@@ -130,16 +133,16 @@ func rvCompressedOperands(word uint32) (operands []rvOperand, straight bool) {
 }
 
 // rvReserved reports whether the specification reserves these operands.
-func rvReserved(name string, word uint32) bool {
+func rvReserved(name string, word uint32, wide bool) bool {
 	switch name {
 	case "c.addi4spn":
 		return word&0x1fe0 == 0
 	case "c.lui", "c.addi16sp":
 		return word&0x107c == 0
-	case "c.lwsp":
+	case "c.lwsp", "c.ldsp", "c.addiw":
 		return word&0xf80 == 0
 	case "c.slli", "c.srli", "c.srai":
-		return word&0x1000 != 0
+		return word&0x1000 != 0 && !wide
 	}
 	return false
 }

@@ -1,11 +1,14 @@
 // Package oracle writes seeded random programs, and its tests use them to check
 // the front ends against QEMU and the engines against each other.
 //
-// The shapes of the programs are written once, for any 32-bit guest with general
-// registers. An instruction set supplies a Target and joins Targets.
+// The shapes of the programs are written once, in 32-bit arithmetic, for any guest with
+// general registers. An instruction set supplies a Target and joins Targets.
 package oracle
 
-import "github.com/coremesh/coremesh/translate"
+import (
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/riscv"
+)
 
 // Target is what the generator and the tests know about an instruction set.
 type Target struct {
@@ -55,7 +58,9 @@ type Row struct {
 }
 
 // Targets returns every instruction set.
-func Targets() []*Target { return []*Target{rv32Target(), or1kTarget(), mipsTarget()} }
+func Targets() []*Target {
+	return []*Target{rvTarget(riscv.RV32()), rvTarget(riscv.RV64()), or1kTarget(), mipsTarget()}
+}
 
 // instructionSet emits code into the generator that made it. Its methods change
 // no register but those they name, and those that the generator does not hold.
