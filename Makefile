@@ -1,6 +1,8 @@
 # Every target first installs what it lacks, on Debian 12 or later.
 
 COMPILER_PACKAGES := gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+OTHER_COMPILER_PACKAGES := gcc-arm-none-eabi picolibc-arm-none-eabi gcc-or1k-elf gcc-mipsel-linux-gnu \
+	newlib-source xz-utils
 ORACLE_PACKAGES := qemu-user gcc libc6-dev csmith libcsmith-dev mpich libmpich-dev
 PEER_PACKAGES := libsimgrid-dev g++
 
@@ -8,10 +10,11 @@ PEER_PACKAGES := libsimgrid-dev g++
 export PATH := $(CURDIR)/build/go/bin:$(PATH)
 GO := build/go/bin/go
 COREMESH := build/coremesh
+ISAS := rv32 rv64 arm or1k mips
 
 C_FILES = $(shell find . -name '*.[ch]' -not -path './build/*')
 # Programs under testdata may be wrong on purpose.
-GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/testdata/*')
+GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/testdata/*' -not -path '*/newlib/*')
 
 .PHONY: build demo test lint cross unit race bench format clean go compiler test-tools
 
@@ -31,6 +34,7 @@ lint: build test-tools
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo coremesh cc -Wall -Wextra -Werror; printf '%s\n' $(GUEST_SOURCES) | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 $(COREMESH) cc -O2 -Wall -Wextra -Werror -S -o /dev/null
+	@$(COREMESH) cc --isa or1k -O2 -Wall -Wextra -Werror -S -o /dev/null machine/guest/newlib/glue.c
 
 cross: go
 	GOOS=linux GOARCH=arm64 $(GO) vet ./...
@@ -59,8 +63,10 @@ go:
 compiler:
 	@tools/setup/install-packages $(COMPILER_PACKAGES)
 
-test-tools: compiler
-	@tools/setup/install-packages $(ORACLE_PACKAGES) $(PEER_PACKAGES) clang-format
+# The first use of an instruction set builds its libraries.
+test-tools: build compiler
+	@tools/setup/install-packages $(OTHER_COMPILER_PACKAGES) $(ORACLE_PACKAGES) $(PEER_PACKAGES) clang-format
+	@for isa in $(ISAS); do $(COREMESH) cc --isa $$isa -show >/dev/null || exit; done
 
 # Two installers cannot run at once.
 .NOTPARALLEL:

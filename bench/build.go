@@ -23,7 +23,7 @@ type bench struct {
 }
 
 func newBench(o options, folder string, out io.Writer) (*bench, error) {
-	toolchain, err := cc.New(cc.DefaultISA)
+	toolchain, err := cc.New(o.isa)
 	if err != nil {
 		return nil, err
 	}

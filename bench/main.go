@@ -13,9 +13,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/coremesh/coremesh/tools/cc"
 )
 
 type options struct {
+	isa      string
 	suites   []string
 	kernels  *regexp.Regexp
 	files    []string // ELF files to time instead of the kernels
@@ -45,6 +48,7 @@ func parseOptions(args []string) (options, error) {
 	flags := flag.NewFlagSet("go run ./bench [FLAGS] [ELF...]", flag.ExitOnError)
 	chosen := flags.String("suite", "", "a comma-separated `list` from "+strings.Join(known, ", ")+" (default all)")
 	kernels := flags.String("kernels", "", "time only the kernels that match this `regexp`, such as int/ or fft")
+	flags.StringVar(&o.isa, "isa", cc.DefaultISA, "the instruction `set` of the guests, and of qemu-user")
 	flags.IntVar(&o.runs, "runs", 3, "turns for each side; the fastest counts")
 	flags.Float64Var(&o.scale, "scale", 1, "multiplies the work")
 	flags.BoolVar(&o.closures, "closures", true, "also time the closure engine")
