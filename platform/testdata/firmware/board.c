@@ -30,7 +30,9 @@ static void print(uint32_t number) {
     }
 }
 
-__attribute__((section(".fast"), noipa)) static uint32_t triple(uint32_t n) { return 3 * n; }
+__attribute__((section(".fast"), noipa)) static uint32_t triple(uint32_t n) {
+    return 3 * n;
+}
 
 __attribute__((noipa)) static uint32_t sum(const uint16_t *table, int count) {
     uint32_t total = 0;
