@@ -12,13 +12,14 @@ import (
 
 const (
 	codeStart, dataStart, ramEnd = 0x10000, 0x11000, 0x20000
-	a0, a1, a2                   = 10, 11, 12
+	ra, a0, a1, a2               = 1, 10, 11, 12
 
 	increment  = 0x00150513 // addi a0, a0, 1
 	loadDevice = 0x0005a603 // lw a2, 0(a1)
 	back4      = 0xffdff06f // j .-4
 	back8      = 0xff9ff06f // j .-8
 	systemCall = 0x00000073
+	leave      = 0x00008067 // ret
 )
 
 type testCore struct {
@@ -70,6 +71,16 @@ func TestEveryDeviceAccessIsAskedOnce(t *testing.T) {
 				t.Fatalf("native %v, access %d: exit %+v after %d instructions with a2 = %d", native, i, c.Exit, c.Instructions, c.Reg[a2])
 			}
 			c.Answer(7 * (i + 1))
+		}
+	}
+}
+
+func TestAReturnWithoutACallMayLeadOutOfTheCode(t *testing.T) {
+	c := newTestCore(t, Config{Native: true, HotAfter: 2}, increment, leave)
+	for i := range uint64(10) {
+		c.PC, c.Reg[ra] = codeStart, dataStart
+		if reason := c.run(1 << 20); reason != cpu.BadFetch || c.PC != dataStart || c.Reg[a0] != i+1 {
+			t.Fatalf("return %d: reason %d at %#x with a0 = %d", i, reason, c.PC, c.Reg[a0])
 		}
 	}
 }

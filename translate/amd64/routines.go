@@ -64,7 +64,7 @@ func (c *Code) emitRoutines() {
 	a.JumpTo(asm.R(asm.RAX))
 
 	exitWithFloats := c.emitExit(exit)
-	enter, enterWithFloats := c.emitEnter()
+	enter, enterWithFloats := c.emitEnter(dispatch)
 	flagTable := a.Here()
 	a.Data(flagsOfMXCSR[:])
 
@@ -94,7 +94,7 @@ func (c *Code) lookUp() {
 	a.Op(asm.Add, 8, asm.R(asm.RAX), asm.R(asm.RDX))
 }
 
-func (c *Code) emitEnter() (enter, enterWithFloats asm.Label) {
+func (c *Code) emitEnter(dispatch asm.Label) (enter, enterWithFloats asm.Label) {
 	a := &c.asm
 	a.Align(16)
 	enterWithFloats = a.Here()
@@ -115,8 +115,7 @@ func (c *Code) emitEnter() (enter, enterWithFloats asm.Label) {
 	unmatched, leave := a.Here(), a.NewLabel()
 	a.Op(asm.Cmp, 8, asm.R(asm.RAX), unwinding)
 	a.JumpIf(asm.Equal, leave)
-	c.lookUp()
-	a.CallTo(asm.R(asm.RAX))
+	a.Call(dispatch) // also a miss must find this return address on the stack
 	a.Jump(unmatched)
 
 	a.Bind(leave)

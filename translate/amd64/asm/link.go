@@ -109,6 +109,12 @@ func (a *Assembler) Jump(label Label) {
 	a.sections[a.current].jumpEnd = len(a.code)
 }
 
+// Call calls a label.
+func (a *Assembler) Call(label Label) {
+	a.bytes(0xe8)
+	a.refer(label)
+}
+
 // JumpIf jumps to a label if cond holds.
 func (a *Assembler) JumpIf(cond Cond, label Label) {
 	a.bytes(0x0f, 0x80|byte(cond))
