@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"io"
 	"time"
 
 	"github.com/coremesh/coremesh/machine/image"
@@ -26,6 +27,8 @@ type Config struct {
 	Measure Measure
 	// Native compiles hot code to machine code where the host allows.
 	Native bool
+	// Listing, if set, gets that code beside its IR, from any thread.
+	Listing io.Writer
 	// Threads is the number of host threads that run cores, at least 1.
 	Threads int
 	// Progress, if set, is called a few times a second, between commits.

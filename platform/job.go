@@ -2,6 +2,7 @@ package platform
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/coremesh/coremesh/devices/noc"
@@ -32,6 +33,8 @@ type Job struct {
 	IO      semihost.Config
 
 	Engine Engine
+	// Listing, if set, gets the generated machine code beside its IR, from any thread.
+	Listing io.Writer
 	// Threads is the number of host threads; by default, all.
 	Threads  int
 	Progress func(machine.Progress)

@@ -19,7 +19,7 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 	chip = chip.withDefaults()
 	config := machine.Config{
 		Env: job.Env, IO: job.IO, Limits: job.Limits, Measure: job.Measure, Native: job.Engine != EngineClosure,
-		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress,
+		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress, Listing: job.Listing,
 	}
 	result := newResult(chip, job)
 	windows, _ := chip.windows() // the chip is valid

@@ -24,6 +24,7 @@ type runOptions struct {
 	job         jobFlags
 	stats       string
 	hostProfile string
+	hostCode    string
 	quiet       bool
 }
 
@@ -49,6 +50,7 @@ func newRunCommand() *cobra.Command {
 	options.job.register(flags)
 	flags.StringVar(&options.stats, "stats", "", "write the result as JSON to `FILE`")
 	flags.StringVar(&options.hostProfile, "host-profile", "", "profile the simulator into the working directory; `KIND` is "+profileKindNames())
+	flags.StringVar(&options.hostCode, "host-code", "", "list the generated machine code, beside its IR, in `FILE`")
 	flags.BoolVarP(&options.quiet, "quiet", "q", false, "print no progress and no summary")
 	return command
 }
@@ -73,6 +75,14 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 		return err
 	}
 	defer stopProfile()
+	if o.hostCode != "" {
+		listing, err := os.Create(o.hostCode)
+		if err != nil {
+			return fmt.Errorf("cannot write the listing: %w", err)
+		}
+		defer listing.Close()
+		job.Listing = listing
+	}
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
