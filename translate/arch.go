@@ -31,6 +31,8 @@ type Arch struct {
 
 	// Firmware is nil if cores only run programs for Linux.
 	Firmware *Firmware
+	// DebugView describes the registers to a debugger.
+	DebugView func() DebugView
 
 	// Lower counts one unit and emits its meaning. Code starts at the unit, and
 	// ends where executable memory does.

@@ -28,6 +28,9 @@ const (
 	Hook
 	// Halt: the jump at PC would repeat for ever, and do nothing else.
 	Halt
+	// Debug: the instruction at PC has a debugger's breakpoint, or is about to touch
+	// memory that it watches. Exit.Address is then the watch's index.
+	Debug
 
 	// Access: the instruction at PC needs an access outside the layout's ranges,
 	// and has not retired. Call State.Answer and run again, or treat it as a fault.

@@ -34,3 +34,9 @@ func (s *State) TakeAnswer() (value uint64, ok bool) {
 
 // DropAnswers forgets the answers once their instruction is over.
 func (s *State) DropAnswers() { s.replay.served, s.replay.taken = 0, 0 }
+
+// Answers returns the number of answers that wait.
+func (s *State) Answers() uint8 { return s.replay.served }
+
+// KeepAnswers undoes DropAnswers, for an instruction that a debugger has only put off.
+func (s *State) KeepAnswers(count uint8) { s.replay.served = count }

@@ -19,10 +19,12 @@ type Hooks struct {
 	Stack   cpu.Reg
 	// Halts makes a jump into an endless loop of no-ops give cpu.Halt.
 	Halts bool
+	Traps
 }
 
 // Hooked emits the open unit, which lower does, with the hooks around it.
 func (b *Builder) Hooked(lower func()) {
+	b.trapAtBreakpoint()
 	if b.Units() == 1 {
 		b.idleFrom = b.PC()
 		b.watchReturns() // only a transfer leads to a return address, so it starts a block

@@ -68,6 +68,7 @@ func MIPS32() *translate.Arch {
 		ReturnAddress: ra,
 		Syscall:       translate.SyscallABI{Number: v0, Args: [6]cpu.Reg{a0, a1, a2, a3}, Result: v0},
 		Busiest:       []cpu.Reg{v0, v1, a0, sp, a1, s0, a2, a3, ra, s1, t0},
+		DebugView:     debugView,
 		Lower:         set.Lower,
 		Disassemble:   set.Disassemble,
 		Unsupported:   set.Unsupported,

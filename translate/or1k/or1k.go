@@ -55,6 +55,7 @@ func OR1K() *translate.Arch {
 		ReturnAddress: link,
 		Syscall:       translate.SyscallABI{Number: 11, Args: [6]cpu.Reg{3, 4, 5, 6, 7, 8}, Result: 11},
 		Busiest:       []cpu.Reg{17, 3, sp, 19, 11, 4, 16, 21, link, 5, 18},
+		DebugView:     debugView,
 		Lower:         set.Lower,
 		Disassemble:   set.Disassemble,
 		Unsupported:   set.Unsupported,
