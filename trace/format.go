@@ -1,0 +1,106 @@
+package trace
+
+import (
+	"encoding/binary"
+	"encoding/json"
+)
+
+// The file is described in docs/profiling.md. The host build of the work-stealing
+// library writes it too.
+const (
+	magic   = "coremesh trace\n"
+	version = 1
+
+	maxCores = 1 << 16
+	// maxTime lets a time and a duration add without overflow.
+	maxTime Time = 1<<62 - 1
+	// maxDepth bounds the spans that are open on a core.
+	maxDepth = 1 << 13
+	// maxEventSize is that of a kind, a set of fields and ten numbers.
+	maxEventSize = 2 + 10*binary.MaxVarintLen64
+)
+
+// A record that is no event has one of these in place of a Kind, a length, and text.
+const (
+	recordHeader = 0x80 + iota
+	recordName
+	recordSite
+	recordResult
+)
+
+// An event's record holds only the fields that are set.
+const (
+	hasDuration = 1 << iota
+	hasSince
+	hasCause
+	hasSize
+	hasValue
+	hasPeer
+	hasName
+	hasSite
+)
+
+// The clocks that a trace may be on.
+const (
+	VirtualClock = "virtual"
+	HostClock    = "host"
+)
+
+// Header is what a trace says before its events.
+type Header struct {
+	Program   string    `json:"program"`
+	Cores     int       `json:"cores"`
+	Clock     string    `json:"clock"`
+	Selection Selection `json:"selection"`
+	// Setup is that of the result file. A run on the host has none.
+	Setup json.RawMessage `json:"setup,omitempty"`
+}
+
+// encoder appends records to a buffer.
+type encoder struct {
+	buffer []byte
+	count  ID
+	time   Time // of the last event
+}
+
+func (c *encoder) text(record byte, text []byte) {
+	c.buffer = append(binary.AppendUvarint(append(c.buffer, record), uint64(len(text))), text...)
+}
+
+func (c *encoder) event(e *Event) {
+	c.count++
+	at := len(c.buffer) + 1
+	out := binary.AppendUvarint(append(c.buffer, byte(e.Kind), 0), uint64(e.Core))
+	out, c.time = binary.AppendVarint(out, int64(e.Time-c.time)), e.Time
+	var fields byte
+	if e.Duration != 0 {
+		out, fields = binary.AppendUvarint(out, uint64(e.Duration)), fields|hasDuration
+	}
+	if e.Since != 0 {
+		out, fields = binary.AppendVarint(out, int64(e.Time-e.Since)), fields|hasSince
+	}
+	if e.Cause != 0 {
+		out, fields = binary.AppendUvarint(out, uint64(c.count-e.Cause)), fields|hasCause
+	}
+	if e.Size != 0 {
+		out, fields = binary.AppendUvarint(out, e.Size), fields|hasSize
+	}
+	if e.Value != 0 {
+		out, fields = binary.AppendVarint(out, e.Value), fields|hasValue
+	}
+	if e.Kind.hasPeer() && e.Peer != NoCore {
+		out, fields = binary.AppendUvarint(out, uint64(e.Peer)), fields|hasPeer
+	}
+	if e.Name != 0 {
+		out, fields = binary.AppendUvarint(out, uint64(e.Name)), fields|hasName
+	}
+	if e.Site != 0 {
+		out, fields = binary.AppendUvarint(out, uint64(e.Site)), fields|hasSite
+	}
+	out[at], c.buffer = fields, out
+}
+
+func (k Kind) hasPeer() bool { return Wait <= k && k <= StealFailure || k == Packet || k == LinkUse }
+
+// inSpan reports whether an event of the kind belongs to the span that is open on its core.
+func (k Kind) inSpan() bool { return k == Wait || k == Send || StealRequest <= k && k <= StealFailure }

@@ -1,0 +1,223 @@
+package trace
+
+import "io"
+
+// Recorder writes the selected events of a run, in bounded memory. It keeps the cores'
+// spans nested, and cuts them to the window. One goroutine at a time may use it.
+type Recorder struct {
+	// Origin is what the work in hand goes back to. The machine and the network keep
+	// it, so that any device's packets and wake-ups name their cause.
+	Origin Origin
+
+	levels   Levels
+	from, to Time
+	lanes    []lane
+	names    map[string]Name
+	count    ID
+	batch    *batch
+	stream   *stream
+}
+
+// Origin is the act of a core that a chain of packets began with.
+type Origin struct {
+	Time  Time
+	Event ID
+	Core  int32
+	// At is the time for which a Recorder's Origin holds.
+	At Time
+}
+
+// lane is what the recorder knows of one core.
+type lane struct {
+	spans []span
+	// shown counts the spans, from the outermost, that are open in the file.
+	shown int
+	// excess counts the spans beyond maxDepth, which are left out.
+	excess   int
+	selected bool
+	inWindow bool
+}
+
+type span struct {
+	id      ID
+	address uint64
+	name    Name
+	kind    Kind
+}
+
+// NewRecorder writes the header, whose selection must be valid.
+func NewRecorder(out io.Writer, header Header, locator Locator) (*Recorder, error) {
+	stream, err := startStream(out, header, locator)
+	if err != nil {
+		return nil, err
+	}
+	selection := header.Selection
+	r := &Recorder{
+		Origin: Origin{At: -1}, levels: selection.Levels, from: selection.From, to: selection.End(),
+		lanes: make([]lane, header.Cores), names: map[string]Name{"": 0}, batch: <-stream.free, stream: stream,
+	}
+	for core := range r.lanes {
+		r.lanes[core].selected = selection.Cores.Has(int32(core))
+	}
+	return r, nil
+}
+
+// Records reports whether any of the levels is selected. A nil Recorder records none.
+func (r *Recorder) Records(levels Levels) bool { return r != nil && r.levels&levels != 0 }
+
+// Selects reports whether a core's events are recorded.
+func (r *Recorder) Selects(core int) bool { return r.lanes[core].selected }
+
+// Name returns the number of a name.
+func (r *Recorder) Name(text string) Name {
+	name, known := r.names[text]
+	if !known {
+		name = Name(len(r.names))
+		r.names[text], r.batch.names = name, append(r.batch.names, text)
+	}
+	return name
+}
+
+// OriginAt returns the origin of the work at a time. Work that no core's act has
+// led to, such as a timer's, has NoCore's.
+func (r *Recorder) OriginAt(now Time) Origin {
+	if r.Origin.At != now {
+		return Origin{Core: NoCore}
+	}
+	return r.Origin
+}
+
+// Span returns the innermost span that is open on a core.
+func (r *Recorder) Span(core int32) ID {
+	if l := &r.lanes[core]; l.shown > 0 {
+		return l.spans[l.shown-1].id
+	}
+	return 0
+}
+
+// Add records an event that neither opens nor closes a span, at an address in its core's
+// program or 0. It returns 0 if the event is not selected. The caller sees to the level.
+func (r *Recorder) Add(e *Event, address uint64) ID {
+	l := &r.lanes[e.Core]
+	if !l.selected && e.Kind != LinkUse || e.Time > r.to {
+		return 0
+	}
+	if e.Kind == Wait {
+		start, end := max(e.Time, r.from), min(e.Time+e.Duration, r.to)
+		if end <= start {
+			return 0
+		}
+		e.Time, e.Duration = start, end-start
+	} else if e.Time < r.from {
+		return 0
+	}
+	if !l.inWindow && e.Kind.inSpan() {
+		r.enterWindow(e.Core)
+	}
+	q := r.next()
+	q.Event, q.address = *e, address
+	return r.count
+}
+
+// Open begins a span of a kind that Opens.
+func (r *Recorder) Open(core int32, at Time, kind Kind, name Name, address uint64) {
+	l := &r.lanes[core]
+	if len(l.spans) == maxDepth {
+		l.excess++
+		return
+	}
+	shows := r.reach(core, at)
+	if l.spans = append(l.spans, span{address: address, name: name, kind: kind}); shows {
+		r.show(core, at)
+	}
+}
+
+// Close ends the innermost span of a kind and a name, if there is one. Spans that were
+// opened within it, and outlast it, are cut in two.
+func (r *Recorder) Close(core int32, at Time, kind Kind, name Name) {
+	l := &r.lanes[core]
+	if l.excess > 0 {
+		l.excess--
+		return
+	}
+	i := len(l.spans) - 1
+	for i >= 0 && (l.spans[i].kind != kind || l.spans[i].name != name) {
+		i--
+	}
+	if i < 0 {
+		return
+	}
+	shows := r.reach(core, at)
+	r.hide(core, at, i)
+	if l.spans = append(l.spans[:i], l.spans[i+1:]...); shows {
+		r.show(core, at)
+	}
+}
+
+// Finish ends a core's time, with the spans that are still open.
+func (r *Recorder) Finish(core int32, at Time) {
+	r.reach(core, at)
+	r.hide(core, at, 0)
+	if l := &r.lanes[core]; l.selected {
+		l.spans = nil
+		*r.next() = queued{Event: Event{Kind: Finish, Core: core, Time: min(max(at, r.from), r.to)}}
+	}
+}
+
+// Flush hands what has been recorded to the file, soon.
+func (r *Recorder) Flush() {
+	r.stream.full <- r.batch
+	r.batch = <-r.stream.free
+}
+
+// End completes the trace with the run's result, and returns the first error in writing it.
+func (r *Recorder) End(result []byte) error {
+	r.stream.full <- r.batch
+	return r.stream.close(result)
+}
+
+// reach follows a core to a time, and reports whether that is selected.
+func (r *Recorder) reach(core int32, at Time) bool {
+	l := &r.lanes[core]
+	if !l.selected || at < r.from {
+		return false
+	}
+	if !l.inWindow {
+		r.enterWindow(core)
+	}
+	if at > r.to {
+		r.hide(core, r.to, 0)
+	}
+	return at <= r.to
+}
+
+func (r *Recorder) enterWindow(core int32) {
+	r.lanes[core].inWindow = true
+	r.show(core, r.from)
+}
+
+// show opens the core's spans that are not open in the file.
+func (r *Recorder) show(core int32, at Time) {
+	for l := &r.lanes[core]; l.shown < len(l.spans); l.shown++ {
+		s := &l.spans[l.shown]
+		*r.next() = queued{Event{Kind: s.kind, Core: core, Time: at, Name: s.name}, s.address}
+		s.id = r.count
+	}
+}
+
+// hide closes the core's spans in the file, but for some outermost ones.
+func (r *Recorder) hide(core int32, at Time, keep int) {
+	for l := &r.lanes[core]; l.shown > keep; l.shown-- {
+		*r.next() = queued{Event: Event{Kind: End, Core: core, Time: at}}
+	}
+}
+
+func (r *Recorder) next() *queued {
+	if len(r.batch.events) == batchSize {
+		r.Flush()
+	}
+	r.count++
+	b := r.batch
+	b.events = b.events[:len(b.events)+1]
+	return &b.events[len(b.events)-1]
+}
