@@ -16,7 +16,7 @@ const (
 // commit makes the interaction at which c has stopped take effect.
 func (m *Machine) commit(c *Core) {
 	c.commitCounts()
-	c.phase = parked
+	c.phase, m.lag = parked, c.lag
 	s := c.state
 	switch reason := s.Exit.Reason; {
 	case s.Instructions > c.instructionLimit:

@@ -62,6 +62,7 @@ type Core struct {
 	// committed holds the counts at the last interaction that has committed.
 	committed counts
 	waited    uint64 // cycles, up to now
+	lag       Lag
 	exposures int32
 	pace
 
@@ -157,6 +158,7 @@ func (c *Core) resumeAt(at Time) {
 		cycles := c.group.clock.Cycles(min(at, Horizon+1))
 		c.waited += cycles - c.state.Cycles
 		c.state.Cycles = cycles
+		c.takeLag()
 	}
 	c.phase = woken
 	m.woken = append(m.woken, c)

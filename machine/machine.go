@@ -31,12 +31,14 @@ type Machine struct {
 	scheduler
 	watch    watch
 	now      Time
+	lag      Lag // of the current commit
 	finished int
 	// skipped counts the instructions that cores have napped through.
 	skipped uint64
 	// failure is the first exit with a code other than 0.
-	failure *ending
-	ending  *ending
+	failure   *ending
+	ending    *ending
+	hostLimit HostLimit
 
 	warnings        []string
 	droppedWarnings int

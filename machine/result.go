@@ -16,11 +16,13 @@ type Result struct {
 	Report   string   `json:"report,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
-	Instructions uint64         `json:"instructions"`
-	Time         Time           `json:"time_ps"`
-	Cores        []CoreResult   `json:"cores"`
-	Regions      []RegionResult `json:"regions"`
-	Host         HostResult     `json:"host"`
+	Instructions uint64 `json:"instructions"`
+	Time         Time   `json:"time_ps"`
+	// NetworkTime is the part of Time that the critical path spent in the network.
+	NetworkTime Time           `json:"network_time_ps"`
+	Cores       []CoreResult   `json:"cores"`
+	Regions     []RegionResult `json:"regions"`
+	Host        HostResult     `json:"host"`
 }
 
 // CoreResult holds a core's counts at its last interaction. Cycles and Time include Wait.
@@ -51,7 +53,17 @@ type HostResult struct {
 	MIPS float64 `json:"mips"`
 	// Memory is the process's proportional set size plus its page tables, in bytes.
 	Memory uint64 `json:"memory_bytes"`
+	// Limit is set if the host ended the run, which might then end otherwise next time.
+	Limit HostLimit `json:"limit,omitempty"`
 }
+
+// HostLimit names a limit that is not in guest terms.
+type HostLimit string
+
+const (
+	HostTimeLimit   HostLimit = "time"
+	HostMemoryLimit HostLimit = "memory"
+)
 
 func (m *Machine) result(wall time.Duration) Result {
 	r := Result{
@@ -59,7 +71,7 @@ func (m *Machine) result(wall time.Duration) Result {
 		Time: m.now, Cores: make([]CoreResult, len(m.cores)), Regions: []RegionResult{},
 		Host: HostResult{
 			Engine: "closure", Threads: m.config.Threads, Wall: wall.Seconds(),
-			MIPS: float64(m.executed()) / 1e6 / max(wall, 1).Seconds(), Memory: hostmem.Footprint(),
+			MIPS: float64(m.executed()) / 1e6 / max(wall, 1).Seconds(), Memory: hostmem.Footprint(), Limit: m.hostLimit,
 		},
 	}
 	if m.programs[0].trusted.Native() {
@@ -78,6 +90,7 @@ func (m *Machine) result(wall time.Duration) Result {
 		r.Time = max(r.Time, r.Cores[id].Time)
 		r.Regions = append(r.Regions, c.regionResults()...)
 	}
+	r.NetworkTime = m.networkTime(r.Cores)
 	return r
 }
 

@@ -60,7 +60,7 @@ func (m *Machine) step() {
 	case min(first.time, eventAt) > m.config.Limits.Time:
 		m.endIdle(min(first.time, eventAt))
 	case eventAt <= first.time:
-		m.now = eventAt
+		m.now, m.lag = eventAt, noLag
 		m.events.pop().Fire(eventAt)
 	case m.cores[first.id].phase == open:
 		m.catchUp(&m.cores[first.id])

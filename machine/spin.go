@@ -57,6 +57,7 @@ func (c *Core) Poll(value uint64, written ...[]byte) Reply {
 func (c *Core) Nudge() {
 	if c.phase == napping {
 		c.machine.endNap(c)
+		c.takeLag()
 	}
 	c.effects++
 }

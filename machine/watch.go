@@ -29,6 +29,8 @@ type watch struct {
 	// halt says why all threads must stop.
 	halt     atomic.Pointer[ending]
 	maxSlice atomic.Uint64
+	// reached is written before halt.
+	reached HostLimit
 }
 
 // slice returns the most cycles that a core may run between two looks at halt.
@@ -61,12 +63,14 @@ func (w *watch) await(interrupt, over context.Context, timeout time.Duration, me
 		case <-interrupt.Done():
 			return &ending{outcome: OutcomeInterrupted, exitCode: ExitInterrupted, report: "interrupted"}
 		case <-expired:
+			w.reached = HostTimeLimit
 			return limitReached("the run took more than %v of host time (--timeout)", timeout)
 		case <-attentionTicks:
 			w.attention.Store(true)
 		case <-memoryTicks:
 			used := max(hostmem.Used(), memory.base) - memory.base
 			if used > memory.limit {
+				w.reached = HostMemoryLimit
 				return limitReached("the run needs more than %s of host memory (%s): use fewer ranks or a smaller problem",
 					Size(memory.limit).Rounded(), memory.source)
 			}
@@ -116,6 +120,7 @@ func (m *Machine) attend() {
 
 func (m *Machine) heedHalt() {
 	if halt := m.watch.halt.Load(); halt != nil && m.ending == nil {
+		m.hostLimit = m.watch.reached
 		m.endWhereCoresAre(halt)
 	}
 }

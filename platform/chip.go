@@ -47,7 +47,7 @@ type CoreGroup struct {
 	Clock   machine.Frequency `toml:"clock" json:"clock"`
 	RAM     machine.Size      `toml:"ram" json:"ram" comment:"for each core, committed lazily"`
 	Program string            `toml:"program,omitempty" json:"program,omitempty" comment:"default: the command line's"`
-	Args    []string          `toml:"args,omitzero" json:"args,omitempty" comment:"default: the command line's, for its program"`
+	Args    []string          `toml:"args,omitzero" json:"args,omitzero" comment:"default: the command line's, for its program"`
 	Cycles  map[string]int    `toml:"cycles,omitempty" json:"cycles,omitempty" comment:"for each class of instruction; default 1"`
 	Boot    string            `toml:"boot,omitempty" json:"boot,omitempty" comment:"auto, linux or firmware"`
 	// Memory, if there is any, takes the place of RAM, and the program boots as firmware.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/coremesh/coremesh/platform/tomlfile"
 )
 
 // Description builds a Chip from files and single settings, of which later ones override
@@ -23,16 +25,16 @@ func NewDescription(cores int) *Description {
 // "cores.clock" stands for that of every group, and "cores.1.clock" for that of one. The
 // origin begins the messages of errors, and may be empty.
 func (d *Description) Set(key, value, origin string) error {
-	settings := []setting{{path: strings.Split(strings.ToLower(strings.TrimSpace(key)), "."), text: strings.TrimSpace(value)}}
-	if text := settings[0].text; text != "" && strings.ContainsAny(text[:1], `[{"'`) {
+	settings := []tomlfile.Setting{{Path: strings.Split(strings.ToLower(strings.TrimSpace(key)), "."), Text: strings.TrimSpace(value)}}
+	if text := settings[0].Text; text != "" && strings.ContainsAny(text[:1], `[{"'`) {
 		const name = "value"
-		path := settings[0].path
+		path := settings[0].Path
 		var err error
-		if settings, err = parseSettings([]byte(name + " = " + text)); err != nil {
+		if settings, err = tomlfile.Parse([]byte(name + " = " + text)); err != nil {
 			return fmt.Errorf("%s: %w", origin, errors.Unwrap(err))
 		}
 		for i := range settings {
-			settings[i].path = extend(path, settings[i].path[1:]...)
+			settings[i].Path = extend(path, settings[i].Path[1:]...)
 		}
 	}
 	for _, s := range settings {
@@ -56,9 +58,9 @@ func (d *Description) SetCores(cores int, origin string) error {
 	return d.Set(fmt.Sprintf("cores.%d.count", last), fmt.Sprint(cores-others), origin)
 }
 
-func (d *Description) apply(s setting, origin string) error {
-	w := writer{setting: s, wrote: func(key string) { d.origins[key] = origin }}
-	if err := w.write(reflect.ValueOf(&d.chip).Elem(), nil, s.path); err != nil {
+func (d *Description) apply(s tomlfile.Setting, origin string) error {
+	w := writer{Setting: s, wrote: func(key string) { d.origins[key] = origin }}
+	if err := w.write(reflect.ValueOf(&d.chip).Elem(), nil, s.Path); err != nil {
 		return fromOrigin(origin, err)
 	}
 	return nil

@@ -19,6 +19,7 @@ func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d 
 	if d.network, err = noc.New(chip.NoC, m.Cores(), job.Seed, m); err != nil {
 		return d, err
 	}
+	d.network.AddLagTo(m.Lag())
 	monitor, err := mpi.NewMonitor(m, chip.Collectives)
 	if err != nil {
 		return d, err

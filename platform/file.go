@@ -3,7 +3,6 @@ package platform
 import (
 	"bytes"
 	_ "embed"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,17 +11,12 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform/tomlfile"
 )
 
-const (
-	// fileFormat is the version of platform files that this code reads and writes.
-	fileFormat      = "1"
-	maxPlatformFile = 4 * machine.MiB
-)
+// fileFormat is the version of platform files that this code reads and writes.
+const fileFormat = "1"
 
 // moreKeys shows, in comments, the keys that a chip need not have.
 //
@@ -40,47 +34,26 @@ func ReadFile(path string) (Chip, error) {
 
 // ReadFile applies the settings of a platform file.
 func (d *Description) ReadFile(path string) error {
-	text, err := readText(path)
+	settings, err := tomlfile.Read(path, "platform file")
 	if err != nil {
 		return err
 	}
-	settings, err := parseSettings(text)
-	if err != nil {
-		return fmt.Errorf("%s:%w", path, err)
-	}
 	for _, s := range settings {
-		origin := fmt.Sprintf("%s:%d", path, s.line)
-		if slices.Equal(s.path, []string{"format"}) {
-			if s.text != fileFormat {
-				return fmt.Errorf("%s: format: this coremesh reads format %s, not %q: use a newer one", origin, fileFormat, s.text)
+		origin := fmt.Sprintf("%s:%d", path, s.Line)
+		if slices.Equal(s.Path, []string{"format"}) {
+			if s.Text != fileFormat {
+				return fmt.Errorf("%s: format: this coremesh reads format %s, not %q: use a newer one", origin, fileFormat, s.Text)
 			}
 			continue
 		}
-		if s.path[len(s.path)-1] == "program" {
-			s.text = besideFile(path, s.text)
+		if s.Path[len(s.Path)-1] == "program" {
+			s.Text = besideFile(path, s.Text)
 		}
 		if err := d.apply(s, origin); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func readText(path string) ([]byte, error) {
-	var text []byte
-	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-		text, err = io.ReadAll(io.LimitReader(decoded, int64(maxPlatformFile)+1))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the platform file %s (%w): check the path", path, errors.Unwrap(err))
-	}
-	if machine.Size(len(text)) > maxPlatformFile {
-		return nil, fmt.Errorf("%s is not a platform file: give one of at most %v", path, maxPlatformFile)
-	}
-	return text, nil
 }
 
 // besideFile returns the path of a program that a platform file names. A bare word that

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/coremesh/coremesh/platform/tomlfile"
 )
 
 // writer puts a setting into a Chip, whose toml tags are the keys.
 type writer struct {
-	setting
+	tomlfile.Setting
 	// wrote hears of each key that the setting stands for.
 	wrote func(key string)
 }
@@ -83,18 +85,18 @@ func (w writer) writeInList(list reflect.Value, done, rest []string) *KeyError {
 // store returns what is wrong with the setting's value for v, if anything.
 func (w writer) store(v reflect.Value) (problem string) {
 	switch kind := v.Kind(); {
-	case kind == reflect.Slice && w.shape == shapeList:
+	case kind == reflect.Slice && w.Shape == tomlfile.List:
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
-	case kind == reflect.Slice && w.shape == shapeScalar:
+	case kind == reflect.Slice && w.Shape == tomlfile.Scalar:
 		return "takes a list: write it in [ ]"
 	case kind == reflect.Slice, kind == reflect.Struct, kind == reflect.Map:
-		if w.shape != shapeTable {
+		if w.Shape != tomlfile.Table {
 			return "is one table: write its name in single [ ], and give its keys values"
 		}
-	case w.shape != shapeScalar:
+	case w.Shape != tomlfile.Scalar:
 		return "takes one value, and no list or table"
 	default:
-		if err := storeScalar(v, w.text); err != nil {
+		if err := storeScalar(v, w.Text); err != nil {
 			return err.Error()
 		}
 	}

@@ -1,7 +1,9 @@
 package platform
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -87,4 +89,21 @@ func (r *Result) WriteFile(path string) error {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
 	return nil
+}
+
+// ReadResult reads a result file.
+func ReadResult(path string) (*Result, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the result %s (%w): check the path", path, errors.Unwrap(err))
+	}
+	var r Result
+	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &r)
+	switch {
+	case r.Format > resultFormat:
+		return nil, fmt.Errorf("%s has format %d, and this coremesh reads format %d: use a newer one", path, r.Format, resultFormat)
+	case err != nil || r.Format == 0 || r.Outcome == "":
+		return nil, fmt.Errorf("%s is not a whole result file: make one with `coremesh run --stats FILE`", path)
+	}
+	return &r, nil
 }

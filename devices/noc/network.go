@@ -41,6 +41,7 @@ type Network struct {
 	pairs     pairTable
 	latency   latencyTally
 	transfers pool[transfer]
+	lag       *machine.Lag
 }
 
 // transfer is a message on its way. It is the event of its own arrival.
@@ -50,6 +51,7 @@ type transfer struct {
 	network  *Network
 	pair     *pair
 	sentAt   machine.Time
+	origin   machine.Time // when it would have been sent, had the network delayed nothing before
 	delay    machine.Time // that the seed adds
 	follower *transfer    // the pair's next message
 	behind   bool         // the pair's previous message is not delivered yet
@@ -63,12 +65,15 @@ func New(config Config, cores int, seed uint64, scheduler Scheduler) (*Network, 
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{scheduler: scheduler, seed: seed, clock: machine.NewClock(config.Clock), pairs: newPairTable(cores)}
+	n := &Network{scheduler: scheduler, seed: seed, clock: machine.NewClock(config.Clock), pairs: newPairTable(cores), lag: new(machine.Lag)}
 	if plan.topology != nil {
 		n.fabric = newFabric(n, config, plan)
 	}
 	return n, nil
 }
+
+// AddLagTo makes the network account for its delays in a machine's Lag.
+func (n *Network) AddLagTo(lag *machine.Lag) { n.lag = lag }
 
 // Crossing returns how long one flit takes on the longest route of the idle network.
 func (n *Network) Crossing() machine.Time {
@@ -83,7 +88,7 @@ func (n *Network) Crossing() machine.Time {
 func (n *Network) Send(now machine.Time, m Message) {
 	t := n.transfers.get()
 	t.Message, t.network, t.sentAt = m, n, now
-	t.follower, t.arrived = nil, false
+	t.follower, t.arrived, t.origin = nil, false, n.lag.Origin(now)
 	t.pair = n.pairs.record(m.From, m.To, m.Bytes)
 	if t.behind = t.pair.newest != nil; t.behind {
 		t.pair.newest.follower = t
@@ -110,8 +115,16 @@ func (n *Network) perturbation(p *pair) machine.Time {
 
 func (t *transfer) departAt(at machine.Time) {
 	if t.Departed != nil {
-		t.network.scheduler.Post(at, t.Departed)
+		t.network.scheduler.Post(at, (*departure)(t))
 	}
+}
+
+// departure is the event of a transfer's last byte leaving.
+type departure transfer
+
+func (d *departure) Fire(now machine.Time) {
+	*d.network.lag = machine.Lag(now - d.origin)
+	d.Departed.Fire(now)
 }
 
 func (t *transfer) arriveAt(at machine.Time) { t.network.scheduler.Post(at+t.delay, t) }
@@ -129,6 +142,7 @@ func (t *transfer) Fire(now machine.Time) {
 			n.pairs.drained(t.pair)
 		}
 		n.latency.add(now - t.sentAt)
+		*n.lag = machine.Lag(now - t.origin)
 		n.transfers.put(t)
 		if delivered != nil {
 			delivered.Fire(now)

@@ -2,7 +2,6 @@ package semihost
 
 import (
 	"io"
-	"os"
 	"slices"
 	"strings"
 )
@@ -11,7 +10,7 @@ const maxDescriptors = 1024
 
 // descriptor is an open file or stream. The zero value is a free number.
 type descriptor struct {
-	file   *os.File
+	file   File
 	output *lineWriter
 	input  bool
 	// constant is a file that is not the host's.
@@ -105,7 +104,7 @@ func transferred(size int, err error) int64 {
 }
 
 // seekable returns a descriptor's file, or an error.
-func (p *Process) seekable(number uint64) (*os.File, int64) {
+func (p *Process) seekable(number uint64) (File, int64) {
 	switch d := p.descriptor(number); {
 	case d == descriptor{}:
 		return nil, errBadFile

@@ -29,6 +29,8 @@ type Config struct {
 	TagOutput bool
 	// Root is the folder that holds all files that guests see; empty for the working directory.
 	Root string
+	// Files, if set, stands in for what lies below Root.
+	Files Files
 }
 
 // Host is what the processes of one run share.
@@ -36,6 +38,7 @@ type Host struct {
 	console   *console
 	input     *input
 	root      *os.Root
+	files     Files
 	rootPath  string
 	processes []*Process
 	dialects  map[*translate.Arch]*dialect
@@ -54,8 +57,11 @@ func New(config Config, warn func(format string, args ...any)) (*Host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s as the guests' root (%w): give --root a folder", rootPath, errors.Unwrap(err))
 	}
+	if config.Files == nil {
+		config.Files = folder{root}
+	}
 	return &Host{
-		console: newConsole(config), input: newInput(config), root: root, rootPath: rootPath,
+		console: newConsole(config), input: newInput(config), root: root, files: config.Files, rootPath: rootPath,
 		dialects: map[*translate.Arch]*dialect{}, warn: warn,
 	}, nil
 }

@@ -65,7 +65,7 @@ func (p *Process) openOnHost(path pathArg, flags int) int64 {
 		return number
 	}
 	return cmp.Or(p.withPath(path, func(name string) error {
-		file, err := p.host.root.OpenFile(name, flags|syscall.O_NONBLOCK, newFileMode) // opening a pipe must not hang
+		file, err := p.host.files.OpenFile(name, flags|syscall.O_NONBLOCK, newFileMode) // opening a pipe must not hang
 		if err != nil {
 			return err
 		}
@@ -93,18 +93,18 @@ func (o openFlags) onHost(flags uint64) int {
 
 func (p *Process) access(path pathArg) int64 {
 	return p.withPath(path, func(name string) error {
-		_, err := p.host.root.Stat(name)
+		_, err := p.host.files.Stat(name)
 		return err
 	})
 }
 
 func (p *Process) makeFolder(path pathArg) int64 {
-	return p.withPath(path, func(name string) error { return p.host.root.Mkdir(name, newFolderMode) })
+	return p.withPath(path, func(name string) error { return p.host.files.Mkdir(name, newFolderMode) })
 }
 
 func (p *Process) remove(path pathArg, flags uint64) int64 {
 	return p.withPath(path, func(name string) error {
-		info, err := p.host.root.Lstat(name)
+		info, err := p.host.files.Lstat(name)
 		switch wantsFolder := flags&atRemoveFolder != 0; {
 		case err != nil:
 			return err
@@ -113,7 +113,7 @@ func (p *Process) remove(path pathArg, flags uint64) int64 {
 		case !info.IsDir() && wantsFolder:
 			return syscall.ENOTDIR
 		}
-		return p.host.root.Remove(name)
+		return p.host.files.Remove(name)
 	})
 }
 
@@ -125,7 +125,7 @@ func (p *Process) rename(from, to pathArg, flags uint64) int64 {
 	if failure := p.withPath(from, func(name string) error { oldName = name; return nil }); failure != 0 {
 		return failure
 	}
-	return p.withPath(to, func(name string) error { return p.host.root.Rename(oldName, name) })
+	return p.withPath(to, func(name string) error { return p.host.files.Rename(oldName, name) })
 }
 
 func (p *Process) workingFolder(address, size uint64) int64 {

@@ -54,7 +54,7 @@ func (p *Process) stat(path pathArg, flags, address uint64) int64 {
 func (p *Process) lookUp(path pathArg, flags uint64) (info fs.FileInfo, failure int64) {
 	if _, empty := p.memory.Text(path.address, 1); !empty || flags&atEmptyPath == 0 {
 		failure = p.withPath(path, func(name string) (err error) {
-			info, err = p.host.root.Stat(name)
+			info, err = p.host.files.Stat(name)
 			return err
 		})
 		return info, failure
