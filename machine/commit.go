@@ -15,6 +15,9 @@ const (
 
 // commit makes the interaction at which c has stopped take effect.
 func (m *Machine) commit(c *Core) {
+	if c.traced != nil {
+		c.recordInteraction()
+	}
 	c.commitCounts()
 	c.phase, m.lag = parked, c.lag
 	s := c.state
@@ -46,6 +49,9 @@ func (c *Core) commitCounts() {
 	if c.regionsChanged {
 		c.regions.commit()
 		c.regionsChanged = false
+	}
+	if c.traced != nil {
+		c.recordStretch()
 	}
 }
 

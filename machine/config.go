@@ -25,6 +25,7 @@ type Config struct {
 
 	Limits  Limits
 	Measure Measure
+	Tracing Tracing
 	// Native compiles hot code to machine code where the host allows.
 	Native bool
 	// Listing, if set, gets that code beside its IR, from any thread.

@@ -29,6 +29,8 @@ const (
 	// woken: it goes on when the current commit ends.
 	woken
 	finished
+	// spilling: open, but it must record its journal before it runs on.
+	spilling
 )
 
 // Core is one processor with its RAM. Its methods are for devices, in a commit.
@@ -57,6 +59,7 @@ type Core struct {
 	effects uint32
 	spin    *spin     // nil until the first poll
 	bare    *bareCore // nil unless the core runs firmware
+	traced  *journal  // nil unless the run is traced
 
 	ram []byte
 	// committed holds the counts at the last interaction that has committed.
@@ -156,6 +159,9 @@ func (c *Core) resumeAt(at Time) {
 	m := c.machine
 	if at = max(at, m.now); at > c.time {
 		cycles := c.group.clock.Cycles(min(at, Horizon+1))
+		if c.traced != nil {
+			c.recordWait(cycles)
+		}
 		c.waited += cycles - c.state.Cycles
 		c.state.Cycles = cycles
 		c.takeLag()

@@ -95,19 +95,19 @@ func (c *Core) enterFunction(i int, pointer uint64) {
 	if s.Reg[address] != 0 && pointer > s.Reg[stack] {
 		c.leaveFunction(i) // longjmp has left the last call
 	}
-	count := c.changeRegion(c.group.measured[i].name)
+	r := c.changeRegion(c.group.measured[i].name)
 	if s.Reg[address] != 0 {
-		count.calls++
+		r.live.calls++
 		return
 	}
-	count.open(s.Instructions, s.Cycles)
+	c.openRegion(r)
 	s.Reg[address], s.Reg[stack] = s.Reg[c.group.image.Arch.ReturnAddress]|1, pointer
 }
 
 func (c *Core) leaveFunction(i int) {
 	address, _ := cpu.Watch(i)
 	c.state.Reg[address] = 0
-	c.changeRegion(c.group.measured[i].name).close(c.state.Instructions, c.state.Cycles)
+	c.closeRegion(c.changeRegion(c.group.measured[i].name))
 }
 
 func (m *Machine) endAtSymbol(c *Core) {

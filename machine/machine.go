@@ -12,6 +12,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine/arena"
 	"github.com/coremesh/coremesh/machine/semihost"
+	"github.com/coremesh/coremesh/trace"
 )
 
 // maxWarnings keeps a guest from filling memory and the screen with them.
@@ -27,6 +28,7 @@ type Machine struct {
 	cores    []Core
 	bus      bus
 	host     *semihost.Host
+	recorder *trace.Recorder
 
 	scheduler
 	watch    watch

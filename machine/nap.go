@@ -58,6 +58,9 @@ func (m *Machine) endNap(c *Core) {
 	*c.spin = spin{}
 	if now := c.Clock().Cycles(m.now); now > s.Cycles {
 		turns := (now - 1 - s.Cycles) / turn.cycles
+		if c.traced != nil {
+			c.recordWait(s.Cycles + turns*turn.cycles)
+		}
 		s.Instructions += turns * turn.instructions
 		s.Cycles += turns * turn.cycles
 		c.waited += turns * turn.cycles
@@ -70,7 +73,10 @@ func (m *Machine) endNap(c *Core) {
 			polls++
 		}
 		for c.reopen(); c.phase == open; {
-			m.runner.advance(c, maxSlice)
+			if m.runner.advance(c, maxSlice); c.phase == spilling {
+				c.recordJournal()
+				c.phase = open
+			}
 		}
 		if c.time >= m.now || s.Instructions > c.instructionLimit {
 			break

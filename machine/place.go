@@ -21,7 +21,7 @@ func (c *Core) userPlace(returnAddress uint64) (debuginfo.Location, bool) {
 		if place, ok := info.UserLocation(returnAddress - 1); ok {
 			return place, true
 		}
-		if c.phase == open || c.phase == stopped { // the stack has moved on
+		if c.phase == open || c.phase == stopped || c.phase == spilling { // the stack has moved on
 			return info.Here(returnAddress - 1), true
 		}
 	}

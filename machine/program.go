@@ -21,6 +21,7 @@ type program struct {
 	// source is the first Group that asked for the program.
 	source   Group
 	measured []measured
+	traced   tracedProgram
 	config   blockcache.Config
 	trusted  *blockcache.Cache
 	// checked serves the cores that have written to their code.
@@ -81,6 +82,7 @@ func (m *Machine) programFor(config Group) (*program, error) {
 	}}
 	p.measured, p.config.Hooks = m.config.Measure.locate(im)
 	p.config.Hooks.Halts = p.Firmware
+	m.instrument(p)
 	p.trusted = blockcache.New(p.config)
 	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.New(im.File, im.Arch) })
 	m.programs = append(m.programs, p)

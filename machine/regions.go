@@ -1,6 +1,10 @@
 package machine
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/coremesh/coremesh/trace"
+)
 
 const (
 	markerOpenRegion  = 1
@@ -42,21 +46,34 @@ func (c *Core) markRegion() bool {
 	if t := c.regions; t != nil && len(t.ordered) >= maxRegions && t.byName[string(name)] == nil {
 		return false
 	}
-	if count := c.changeRegion(name); s.Exit.Code == markerOpenRegion {
-		count.open(s.Instructions, s.Cycles)
+	if r := c.changeRegion(name); s.Exit.Code == markerOpenRegion {
+		c.openRegion(r)
 	} else {
-		count.close(s.Instructions, s.Cycles)
+		c.closeRegion(r)
 	}
 	return true
 }
 
-// changeRegion returns a region's counts for the caller to update.
-func (c *Core) changeRegion(name []byte) *tally {
+func (c *Core) openRegion(r *region) {
+	if r.live.open(c.state.Instructions, c.state.Cycles); c.traced != nil && r.live.depth == 1 {
+		c.note(entry{kind: trace.Region, region: r})
+	}
+}
+
+func (c *Core) closeRegion(r *region) {
+	if c.traced != nil && r.live.depth == 1 {
+		c.note(entry{kind: trace.Region, region: r, closes: true})
+	}
+	r.live.close(c.state.Instructions, c.state.Cycles)
+}
+
+// changeRegion returns a region whose live counts the caller will update.
+func (c *Core) changeRegion(name []byte) *region {
 	if c.regions == nil {
 		c.regions = &regionTable{byName: map[string]*region{}}
 	}
 	c.regionsChanged = true
-	return &c.regions.change(name).live
+	return c.regions.change(name)
 }
 
 func (c *Core) badMarker() (what, cure string) {

@@ -33,7 +33,12 @@ func (r *runner) advance(c *Core, slice uint64) {
 	for {
 		// An instruction takes a cycle or more, so this deadline is never late for their limit.
 		allowed := c.instructionLimit + 1 - min(s.Instructions, c.instructionLimit+1)
-		r.engine.Run(c.cache, s, min(end, s.Cycles+allowed))
+		if deadline := min(end, s.Cycles+allowed); c.traced == nil {
+			r.engine.Run(c.cache, s, deadline)
+		} else if !r.runTraced(c, deadline) {
+			c.phase = spilling
+			return
+		}
 		c.time = g.clock.Time(s.Cycles)
 		if s.Exit.Reason != cpu.Deadline {
 			if r.servePrivately(c) {
@@ -63,6 +68,9 @@ func (r *runner) servePrivately(c *Core) bool {
 		}
 		value, served := c.window.private.PrivateAccess(r.access.describe(c))
 		if served {
+			if c.traced != nil {
+				c.noteAccess()
+			}
 			s.Answer(value)
 		}
 		return served
@@ -80,7 +88,7 @@ func (r *runner) servePrivately(c *Core) bool {
 		c.effects++
 		return c.markRegion()
 	case cpu.Hook:
-		return c.serveHook()
+		return c.servesLibraryHook() || c.serveHook()
 	case cpu.BadFetch:
 		return c.distrustCode()
 	}

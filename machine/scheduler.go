@@ -44,6 +44,7 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 		m.step()
 	}
 	m.endNaps()
+	m.finishTrace()
 	err := m.host.Finish()
 	return m.result(time.Since(started)), err
 }
@@ -64,6 +65,8 @@ func (m *Machine) step() {
 		m.events.pop().Fire(eventAt)
 	case m.cores[first.id].phase == open:
 		m.catchUp(&m.cores[first.id])
+	case m.cores[first.id].phase == spilling:
+		m.spill(&m.cores[first.id])
 	case m.cores[first.id].phase == napping: // and near a limit
 		m.now = first.time
 		m.endNap(&m.cores[first.id])
@@ -135,7 +138,7 @@ func (m *Machine) runInline(c *Core, slice uint64) {
 // settle brings an open or napping core to its next interaction, the nearest point that
 // does not depend on the host.
 func (c *Core) settle() {
-	if c.phase == open || c.phase == napping {
+	if c.phase == open || c.phase == napping || c.phase == spilling {
 		c.machine.runToInteraction(c)
 	}
 }
@@ -150,7 +153,10 @@ func (m *Machine) runToInteraction(c *Core) {
 		}
 		return
 	}
-	for c.phase == open && m.watch.halt.Load() == nil {
+	for (c.phase == open || c.phase == spilling) && m.watch.halt.Load() == nil {
+		if c.phase == spilling {
+			m.spill(c)
+		}
 		m.runInline(c, m.watch.slice())
 	}
 }

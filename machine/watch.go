@@ -106,6 +106,9 @@ func limitReached(format string, args ...any) *ending {
 func (m *Machine) attend() {
 	m.watch.attention.Store(false)
 	m.heedHalt()
+	if m.recorder != nil {
+		m.recorder.Flush()
+	}
 	if err := m.host.Flush(); err != nil {
 		m.end(&ending{outcome: OutcomeInterrupted, exitCode: ExitSetup})
 	}

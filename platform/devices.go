@@ -20,6 +20,7 @@ func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d 
 		return d, err
 	}
 	d.network.AddLagTo(m.Lag())
+	d.network.RecordTo(m.Recorder())
 	monitor, err := mpi.NewMonitor(m, chip.Collectives)
 	if err != nil {
 		return d, err
@@ -44,6 +45,7 @@ func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d 
 func (d devices) report(r *Result) {
 	r.Messages, r.Bytes = d.mpip.Traffic()
 	r.Network = d.network.Stats()
+	d.network.EndTrace(r.Time)
 }
 
 func (c Chip) validateDevices() error {

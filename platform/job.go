@@ -30,6 +30,7 @@ type Job struct {
 	Seed    uint64
 	Limits  machine.Limits
 	Measure machine.Measure
+	Trace   Trace
 	IO      semihost.Config
 
 	Engine Engine

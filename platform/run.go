@@ -11,14 +11,14 @@ import (
 
 // Run runs a job on a chip; cancelling ctx interrupts it. Whatever the guests do
 // is an outcome in the Result. An error is the caller's or the host's: it comes
-// with a Result only if the guests' output could not be written.
+// with a Result only if the guests' output or the trace could not be written.
 func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
-	if err := cmp.Or(chip.Validate(), job.validate()); err != nil {
+	if err := cmp.Or(chip.Validate(), job.validate(), job.Trace.validate(chip.CoreCount())); err != nil {
 		return nil, err
 	}
 	chip = chip.withDefaults()
 	config := machine.Config{
-		Env: job.Env, IO: job.IO, Limits: job.Limits, Measure: job.Measure, Native: job.Engine != EngineClosure,
+		Env: job.Env, IO: job.IO, Limits: job.Limits, Measure: job.Measure, Tracing: job.Trace.tracing(), Native: job.Engine != EngineClosure,
 		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress, Listing: job.Listing,
 	}
 	result := newResult(chip, job)
@@ -40,13 +40,18 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 		return nil, err
 	}
 	defer m.Close()
+	traced, err := job.Trace.start(m, result.Setup)
+	if err != nil {
+		return nil, err
+	}
 	attached, err := attachDevices(m, chip, windows, job)
 	if err != nil {
+		traced.end(*result)
 		return nil, err
 	}
 	if result.Result, err = m.Run(ctx); err != nil {
 		err = fmt.Errorf("cannot write the program's output: %w", err)
 	}
 	attached.report(result)
-	return result, err
+	return result, cmp.Or(err, traced.end(*result))
 }

@@ -21,7 +21,7 @@ const NoCore = -1
 
 // Event is one thing that happened. Each Kind says which fields it uses.
 //
-// A core's spans, waits, samples, sends and steals are in order of time. The other
+// A core's spans, waits, sends and steals are in order of time. The other
 // kinds are written when they become known, and cores are in no order among themselves.
 type Event struct {
 	Time     Time

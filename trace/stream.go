@@ -39,6 +39,8 @@ type stream struct {
 	done       chan struct{}
 
 	encoder
+	names []string
+	named Name // how many of them are in the file
 	sites map[siteKey]SiteID
 	// recent spares most look-ups in sites.
 	recent [256]struct {
@@ -77,11 +79,13 @@ func startStream(out io.Writer, header Header, locator Locator) (*stream, error)
 func (s *stream) run() {
 	defer close(s.done)
 	for b := range s.full {
-		for _, name := range b.names {
-			s.text(recordName, []byte(name))
-		}
+		s.names = append(s.names, b.names...)
 		for i := range b.events {
 			e := &b.events[i]
+			// Where a batch ends depends on the host, so a name waits for its first use.
+			for ; s.named < e.Name; s.named++ {
+				s.text(recordName, []byte(s.names[s.named]))
+			}
 			if e.address != 0 {
 				e.Site = s.site(e.Core, e.address)
 			}

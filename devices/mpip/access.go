@@ -47,6 +47,9 @@ func (c *channel) startAccess(r request) {
 	} else {
 		c.device.messages++
 		c.device.bytes += uint64(t.size)
+		if c.device.tracer != nil {
+			c.device.tracer.recordSend(t)
+		}
 	}
 	c.sendTo(target, t.loadOperand(r), nil, (*requestPacket)(t))
 	c.core.Expose()
@@ -65,6 +68,7 @@ func (t *transfer) loadOperand(r request) uint32 {
 		t.access.result, size = r.Result.Get(), t.access.operandSize(size)
 	}
 	copy(t.hold(max(size, t.size)), t.owner.source(t.address, size, t.site))
+	t.owner.recordDMA(size, false)
 	return size
 }
 
@@ -74,6 +78,9 @@ func (p *requestPacket) Fire(machine.Time) {
 		t.unlock()
 	} else if w := t.window(); w != nil {
 		t.perform(w)
+		if tracer := t.owner.device.tracer; tracer != nil {
+			tracer.recordReceive(t, t.size)
+		}
 	}
 	t.peer.sendTo(t.owner, t.replySize(), nil, (*replyPacket)(t))
 }
@@ -128,6 +135,7 @@ func (p *replyPacket) Fire(machine.Time) {
 	t := (*transfer)(p)
 	c := t.owner
 	copy(c.target(t.access.result, t.replySize(), t.site), t.payload)
+	c.recordDMA(t.replySize(), true)
 	t.release()
 	c.core.Nudge()
 	c.core.Conceal()

@@ -65,6 +65,7 @@ type Device struct {
 	serial   uint64 // of the last transfer to enter a queue
 	finished int
 	snapshot *Snapshot
+	tracer   *tracer // nil unless the run is traced
 
 	messages, bytes uint64
 }
@@ -90,7 +91,7 @@ type channel struct {
 // Attach maps a device at Base on the bus of m's cores.
 func Attach(m *machine.Machine, network Network, monitor Monitor, config Config) (*Device, error) {
 	d := &Device{
-		machine: m, network: network, monitor: monitor, config: config,
+		machine: m, network: network, monitor: monitor, config: config, tracer: newTracer(m.Recorder()),
 		channels: make([]channel, m.Cores()), paper: make([]paperChannel, m.Cores()),
 	}
 	for id := range d.channels {

@@ -42,12 +42,16 @@ func (m *transfer) launch(destination int32) (done bool) {
 	m.key.source = c.id
 	c.device.messages++
 	c.device.bytes += uint64(m.size)
+	if c.device.tracer != nil {
+		c.device.tracer.recordSend(m)
+	}
 	if !m.mayBeBuffered() || !m.peer.reserve(m) {
 		c.sendTo(m.peer, 0, nil, (*envelopePacket)(m))
 		return false
 	}
 	m.granted, m.present = true, true
 	copy(m.hold(m.size), payload)
+	c.recordDMA(m.size, false)
 	if m.size <= latchBytes {
 		c.sendTo(m.peer, m.size, nil, (*envelopePacket)(m))
 		return true
@@ -66,6 +70,9 @@ func (p *envelopePacket) Fire(machine.Time) { p.peer.arrive((*transfer)(p)) }
 
 func (m *transfer) grant() {
 	m.granted = true
+	if tracer := m.owner.device.tracer; tracer != nil {
+		tracer.resume(m)
+	}
 	m.peer.sendTo(m.owner, 0, nil, (*grantPacket)(m))
 }
 
@@ -76,6 +83,7 @@ func (p *grantPacket) Fire(machine.Time) {
 		copy(m.hold(m.size), m.owner.source(m.address, m.size, m.site))
 		departed = (*departure)(m)
 	}
+	m.owner.recordDMA(m.size, false)
 	m.owner.sendTo(m.peer, m.size, departed, (*payloadPacket)(m))
 }
 

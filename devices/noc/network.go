@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/trace"
 )
 
 // maxPerturbation bounds, in cycles, the delay that a seed adds to a delivery.
@@ -42,6 +43,7 @@ type Network struct {
 	latency   latencyTally
 	transfers pool[transfer]
 	lag       *machine.Lag
+	tracer    *tracer // nil unless the run is traced
 }
 
 // transfer is a message on its way. It is the event of its own arrival.
@@ -56,6 +58,7 @@ type transfer struct {
 	follower *transfer    // the pair's next message
 	behind   bool         // the pair's previous message is not delivered yet
 	arrived  bool
+	cause    trace.Origin
 }
 
 // New builds the network for a number of cores. A seed other than 0 delays
@@ -94,6 +97,9 @@ func (n *Network) Send(now machine.Time, m Message) {
 		t.pair.newest.follower = t
 	}
 	t.pair.newest = t
+	if n.tracer != nil {
+		n.traceSend(t)
+	}
 	if n.seed != 0 {
 		t.delay = n.perturbation(t.pair)
 	}
@@ -124,6 +130,10 @@ type departure transfer
 
 func (d *departure) Fire(now machine.Time) {
 	*d.network.lag = machine.Lag(now - d.origin)
+	if tracer := d.network.tracer; tracer != nil {
+		tracer.fireTraced(d.Departed, d.cause, now)
+		return
+	}
 	d.Departed.Fire(now)
 }
 
@@ -144,7 +154,10 @@ func (t *transfer) Fire(now machine.Time) {
 		n.latency.add(now - t.sentAt)
 		*n.lag = machine.Lag(now - t.origin)
 		n.transfers.put(t)
-		if delivered != nil {
+		if n.tracer != nil {
+			n.tracer.recordPacket(t, now)
+			n.tracer.fireTraced(delivered, t.cause, now)
+		} else if delivered != nil {
 			delivered.Fire(now)
 		}
 		t = follower

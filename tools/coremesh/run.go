@@ -23,6 +23,7 @@ type runOptions struct {
 	chip        chipFlags
 	job         jobFlags
 	stats       string
+	trace       platform.Trace
 	hostProfile string
 	hostCode    string
 	quiet       bool
@@ -49,6 +50,8 @@ func newRunCommand() *cobra.Command {
 	options.chip.register(flags)
 	options.job.register(flags)
 	flags.StringVar(&options.stats, "stats", "", "write the result as JSON to `FILE`")
+	flags.StringVar(&options.trace.Path, "trace", "", "record the run in `FILE`, for coremesh report and export")
+	registerTraceSelection(flags, &options.trace)
 	flags.StringVar(&options.hostProfile, "host-profile", "", "profile the simulator into the working directory; `KIND` is "+profileKindNames())
 	flags.StringVar(&options.hostCode, "host-code", "", "list the generated machine code, beside its IR, in `FILE`")
 	flags.BoolVarP(&options.quiet, "quiet", "q", false, "print no progress and no summary")
@@ -64,6 +67,7 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 		return errors.New("run needs a program: try `coremesh run -n 4 hello`")
 	}
 	job := o.job.job(program, args)
+	job.Trace = o.trace
 	job.IO.Stdin, job.IO.Stdout, job.IO.Stderr = os.Stdin, os.Stdout, os.Stderr
 	job.IO.Interactive = isTerminal(os.Stdin)
 	progress := newProgressLine(os.Stderr)

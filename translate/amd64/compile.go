@@ -192,7 +192,9 @@ func (c *compiler) op(in *ir.Inst) bool {
 	case ir.CountIf:
 		c.countIf(in)
 		return true
-	case ir.StoreIf, ir.SetRounding, ir.GetInstructions, ir.GetCycles:
+	case ir.GetCycles:
+		return c.getCycles(in)
+	case ir.StoreIf, ir.SetRounding, ir.GetInstructions:
 		return false
 	}
 	switch {

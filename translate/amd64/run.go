@@ -97,6 +97,7 @@ type frame struct {
 	regs   [asm.RegCount]uint64
 	goRSP  uint64
 	target uint64
+	budget int64 // the counter when the State was last exact
 	exit   uint32
 	mxcsr  uint32
 	// goMXCSR is what Go code expects.
@@ -126,7 +127,7 @@ func (c *Code) Run(stack *Stack, e *Entry, s *cpu.State, deadline uint64) (exit 
 		f.regs[b.host%asm.RegCount] = s.Reg[b.slot]
 	}
 	budget := int64(min(deadline-region.Margin-s.Cycles, maxSlice))<<instructionBits - 1
-	f.regs[counter] = uint64(budget + e.owed)
+	f.regs[counter], f.budget = uint64(budget+e.owed), budget
 	f.target = uint64(uintptr(unsafe.Pointer(&c.area.executable[e.offset])))
 	f.mxcsr = maskedExceptions | roundingControl[s.Rounding%4]
 	routine := c.routines.enter

@@ -14,6 +14,16 @@ const (
 	firstWatch  = EntryPassed - 2*MaxWatches
 )
 
+// The slots in which translated code notes a call of an ir.Library. The machine clears
+// all but CallStack when it has read them.
+const (
+	CallStack = firstWatch - 1 - iota // the stack pointer at the entry, until the return; else 0
+	CallEntry                         // the entry's index plus 1
+	CallSite                          // the return address
+	CallStart                         // the cycle of the entry
+	CallEnd                           // that of the return
+)
+
 // Watch returns the slots that hold a return address, with bit 0 set, and the
 // least stack pointer with which arriving there is a Hook.
 func Watch(i int) (address, stack Reg) { return firstWatch + Reg(2*i), firstWatch + Reg(2*i+1) }

@@ -18,7 +18,8 @@ type Hooks struct {
 	Watches int
 	Stack   cpu.Reg
 	// Halts makes a jump into an endless loop of no-ops give cpu.Halt.
-	Halts bool
+	Halts   bool
+	Library Library
 	Traps
 }
 
@@ -38,12 +39,15 @@ func (b *Builder) Hooked(lower func()) {
 		b.hookIf(b.Compare(Equal, b.Get(b.word, cpu.EntryPassed), no))
 	}
 
+	b.noteLibraryEntry()
+
 	ops := len(b.block.Insts)
 	lower()
 	if len(b.block.Insts) > ops || slices.ContainsFunc(b.writes, write.shows) {
 		b.idleFrom = b.NextPC()
 	}
 
+	b.noteLibraryReturn()
 	if enters {
 		b.Set(cpu.EntryPassed, no)
 	}

@@ -1,0 +1,108 @@
+package noc
+
+import (
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/trace"
+)
+
+// Link use is recorded in periods of a part of the time so far, and no shorter than this.
+const (
+	shortestUsePeriod = 200 * machine.Nanosecond
+	usePeriodDivisor  = 32
+)
+
+// tracer hands each message's origin on to its delivery, and records the hardware level.
+type tracer struct {
+	*trace.Recorder
+	// flits holds what had set out over each link between routers by the start of the period.
+	flits                  []uint64
+	periodStart, periodEnd machine.Time
+}
+
+// RecordTo makes the network a part of a trace, unless the recorder is nil.
+func (n *Network) RecordTo(recorder *trace.Recorder) {
+	if recorder == nil {
+		return
+	}
+	n.tracer = &tracer{Recorder: recorder, periodEnd: machine.Never}
+	if n.fabric != nil && recorder.Records(trace.Hardware) {
+		n.tracer.flits, n.tracer.periodEnd = make([]uint64, n.fabric.firstInjection), shortestUsePeriod
+	}
+}
+
+// EndTrace records the last period's link use.
+func (n *Network) EndTrace(now machine.Time) {
+	if n.tracer != nil && n.tracer.flits != nil {
+		n.recordLinkUse(now)
+	}
+}
+
+func (n *Network) traceSend(t *transfer) {
+	if t.cause = n.tracer.OriginAt(trace.Time(t.sentAt)); t.sentAt >= n.tracer.periodEnd {
+		n.recordLinkUse(t.sentAt)
+	}
+}
+
+func (n *Network) recordLinkUse(now machine.Time) {
+	r, f := n.tracer, n.fabric
+	var flits uint64
+	for link := range f.firstInjection {
+		if flits += f.loadSteps[link]; flits != r.flits[link] {
+			from, to := f.topology.ends(link)
+			r.Add(&trace.Event{
+				Kind: trace.LinkUse, Time: trace.Time(r.periodStart), Duration: trace.Time(now - r.periodStart),
+				Value: int64(from), Peer: to, Size: flits - r.flits[link],
+			}, 0)
+			r.flits[link] = flits
+		}
+	}
+	r.periodStart, r.periodEnd = now, now+max(shortestUsePeriod, now/usePeriodDivisor)
+}
+
+// fireTraced fires one of a transfer's events, if it has it, with the transfer's origin.
+func (r *tracer) fireTraced(event machine.Event, cause trace.Origin, now machine.Time) {
+	if event != nil {
+		cause.At = trace.Time(now)
+		r.Origin = cause
+		event.Fire(now)
+		r.Origin.At = -1
+	}
+}
+
+func (r *tracer) recordPacket(t *transfer, now machine.Time) {
+	if r.Records(trace.Hardware) {
+		r.Add(&trace.Event{
+			Kind: trace.Packet, Core: int32(t.From), Peer: int32(t.To), Size: t.Bytes,
+			Time: trace.Time(t.sentAt), Duration: trace.Time(now - t.sentAt), Cause: t.cause.Event,
+		}, 0)
+	}
+}
+
+// Layout tells where a network's ranks lie, and which way their messages go.
+type Layout struct{ plan }
+
+// NewLayout returns the layout of the network that New would build.
+func NewLayout(config Config, cores int) (Layout, error) {
+	plan, err := config.plan(cores)
+	return Layout{plan}, err
+}
+
+// Tiles returns each rank's tile. On the ideal network there are none.
+func (l Layout) Tiles() []int32 { return l.tiles }
+
+// Route returns the links between routers that lead from one rank to another, each as the
+// routers at its ends. Of routes that are equally long, it is one.
+func (l Layout) Route(from, to int) (links [][2]int32) {
+	if l.topology == nil {
+		return nil
+	}
+	var r route
+	l.topology.extend(&r, l.tiles[from], l.tiles[to], 0)
+	for _, run := range r.runs[:r.count] {
+		for link := run.first; link < run.end(); link++ {
+			start, end := l.topology.ends(link)
+			links = append(links, [2]int32{start, end})
+		}
+	}
+	return links
+}
