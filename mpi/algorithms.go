@@ -54,7 +54,7 @@ func (a Algorithms) Validate() (key string, err error) {
 	return key, err
 }
 
-func (a Algorithms) encode() (encoded choices, key string, err error) {
+func (a Algorithms) encode() (encoded setup, key string, err error) {
 	known := families()
 	for _, key := range slices.Sorted(maps.Keys(a)) {
 		name, wanted := strings.ToLower(key), strings.ToLower(a[key])

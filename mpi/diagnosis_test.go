@@ -35,7 +35,10 @@ func says(text, pattern string) bool {
 }
 
 func TestEachMistakeIsExplained(t *testing.T) {
-	elf := build(t, "mistakes.c")
+	elf, pairs := build(t, "mistakes.c"), chips()[:1]
+	if !testing.Short() {
+		pairs = append(pairs, []string{"rv64", "mips"})
+	}
 	for exitCode, mistakes := range map[int]map[string]string{
 		121: {
 			"circle":           "rank 0 waits in MPI_Recv(source 1, tag 41) in …{circle}\n  rank 1 waits in MPI_Recv(source 0, tag 41)",
@@ -95,8 +98,11 @@ func TestEachMistakeIsExplained(t *testing.T) {
 		},
 	} {
 		for mistake, want := range mistakes {
-			if o := run(t, elf, 2, []string{mistake}); o.ExitCode != exitCode || !says(o.diagnosis(), withPlaces(t, want)) {
-				t.Errorf("%s: got exit %d and\n%s\nwant exit %d and\n%s", mistake, o.ExitCode, o.diagnosis(), exitCode, withPlaces(t, want))
+			for _, isas := range pairs {
+				o := run(t, "", 2, []string{mistake}, mix(t, "mistakes.c", isas...))
+				if o.ExitCode != exitCode || !says(o.diagnosis(), withPlaces(t, want)) {
+					t.Errorf("%s on %v: got exit %d and\n%s\nwant exit %d and\n%s", mistake, isas, o.ExitCode, o.diagnosis(), exitCode, withPlaces(t, want))
+				}
 			}
 		}
 	}

@@ -1,6 +1,9 @@
 package mpi_test
 
 import (
+	"log"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,23 +15,51 @@ import (
 	"github.com/coremesh/coremesh/tools/cc"
 )
 
-func toolchain(t *testing.T) *cc.Toolchain {
+func allISAs() []string { return []string{"rv32", "rv64", "or1k", "mips"} }
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("mostly drives outside tools")
+	}
+}
+
+func toolchain(t *testing.T, isa string) *cc.Toolchain {
 	t.Helper()
-	toolchain, err := cc.New(cc.DefaultISA)
+	toolchain, err := cc.New(isa)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return toolchain
 }
 
-// build compiles the sources that a pattern names. Calls keep their own lines,
-// which a tail call would lose.
+// built is the folder in which the tests share their programs.
+var built string
+
+func TestMain(m *testing.M) {
+	var err error
+	if built, err = os.MkdirTemp("", "mpi-test-"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(built)
+	m.Run()
+}
+
 func build(t *testing.T, pattern string) (elf string) {
 	t.Helper()
-	elf = filepath.Join(t.TempDir(), "program")
-	args := append(sources(t, pattern), "-O1", "-g", "-Wall", "-Werror", "-o", elf)
+	return buildFor(t, cc.DefaultISA, pattern)
+}
+
+// buildFor compiles the sources that a pattern names. Calls keep their own lines,
+// which a tail call would lose.
+func buildFor(t *testing.T, isa, pattern string) (elf string) {
+	t.Helper()
+	elf = filepath.Join(built, isa+"-"+url.PathEscape(pattern))
+	if _, err := os.Stat(elf); err == nil {
+		return elf
+	}
+	args := append(sources(t, pattern), "-O1", "-g", "-Wall", "-Werror", "-lm", "-o", elf)
 	var messages strings.Builder
-	if err := toolchain(t).Run(args, &messages, &messages); err != nil {
+	if err := toolchain(t, isa).Run(args, &messages, &messages); err != nil {
 		t.Fatalf("%v\n%s", err, &messages)
 	}
 	return elf
@@ -55,6 +86,17 @@ func ideal(s *setup)      { s.NoC.Topology = "ideal" }
 func unbuffered(s *setup) { s.MPIP.Unbuffered = true }
 
 func seeded(seed uint64) option { return func(s *setup) { s.Seed = seed } }
+
+// mix gives the ranks some instruction sets in turn, each with its own build of a program.
+func mix(t *testing.T, pattern string, isas ...string) option {
+	return func(s *setup) {
+		groups := make([]platform.CoreGroup, s.CoreCount())
+		for rank := range groups {
+			groups[rank] = platform.CoreGroup{Count: 1, Program: buildFor(t, isas[rank%len(isas)], pattern), Args: s.Args}
+		}
+		s.Cores = groups
+	}
+}
 
 type outcome struct {
 	*platform.Result

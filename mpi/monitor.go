@@ -11,7 +11,7 @@ import (
 // Monitor is the host's half of the library on one machine. It implements mpip.Monitor.
 type Monitor struct {
 	machine *machine.Machine
-	choices choices
+	setup   setup
 	ranks   []rank
 	ledgers ledgers
 
@@ -21,6 +21,7 @@ type Monitor struct {
 }
 
 type rank struct {
+	storage storage
 	running bool // between MPI_Init and MPI_Finalize
 	// worldCalls counts its collective calls on MPI_COMM_WORLD.
 	worldCalls uint32
@@ -35,10 +36,26 @@ type warning struct {
 // NewMonitor returns the monitor for a machine.
 func NewMonitor(m *machine.Machine, algorithms Algorithms) (*Monitor, error) {
 	encoded, _, err := algorithms.encode()
+	encoded.Wire = wireStorage(m)
 	return &Monitor{
-		machine: m, choices: encoded, ranks: make([]rank, m.Cores()),
+		machine: m, setup: encoded, ranks: make([]rank, m.Cores()),
 		ledgers: ledgers{open: map[communicator]*ledger{}}, warned: map[warning]bool{},
 	}, err
+}
+
+// wireStorage returns a storage that holds any core's data, or 0 if all cores are alike.
+func wireStorage(m *machine.Machine) storage {
+	wire, mixed := storageWideLongDouble, false
+	for id := range m.Cores() {
+		mixed = mixed || m.Core(id).Arch().Name != m.Core(0).Arch().Name
+		if m.Core(id).WordSize() == 8 {
+			wire |= storageWideLong
+		}
+	}
+	if !mixed {
+		return 0
+	}
+	return wire
 }
 
 // Note implements mpip.Monitor.
@@ -49,9 +66,13 @@ func (m *Monitor) Note(c *machine.Core, d *mpip.Descriptor) {
 			m.enterCollective(c, d.Site(), a)
 		}
 	case noteInit:
-		m.ranks[c.ID()].running = true
-		if reply := body[choices](c, d); reply != nil {
-			*reply = m.choices
+		m.ranks[c.ID()].running, m.ranks[c.ID()].storage = true, storage(d.Rank.Get())
+		if reply := body[setup](c, d); reply != nil {
+			*reply = m.setup
+		}
+	case noteStorage:
+		if id := d.Core.Get(); int64(id) < int64(len(m.ranks)) {
+			d.Rank.Set(uint32(m.ranks[id].storage))
 		}
 	case noteFinalize:
 		m.ranks[c.ID()].running = false

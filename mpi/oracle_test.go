@@ -15,9 +15,14 @@ import (
 	"time"
 
 	"github.com/coremesh/coremesh/mpi"
+	"github.com/coremesh/coremesh/tools/cc"
 )
 
 var randomPrograms = flag.Int("mpi.programs", 2, "how many random programs to compare with MPICH, at each number of ranks")
+
+func families() []string {
+	return strings.Fields("environment messages requests datatypes collectives reductions communicators topologies windows")
+}
 
 func buildForMPICH(t *testing.T) string {
 	t.Helper()
@@ -61,10 +66,11 @@ func expectOutput(t *testing.T, o outcome, want string) {
 }
 
 func TestEveryFamilyAgreesWithMPICH(t *testing.T) {
+	skipIfShort(t)
 	ours, theirs := build(t, "families/*.c"), buildForMPICH(t)
 	for _, ranks := range []int{1, 2, 3, 7, 16} {
 		t.Run(fmt.Sprint(ranks, " ranks"), func(t *testing.T) {
-			args := strings.Fields("environment messages requests datatypes collectives reductions communicators topologies windows")
+			args := families()
 			for i := range *randomPrograms {
 				args = append(args, fmt.Sprint(100_000*ranks+i))
 			}
@@ -102,7 +108,7 @@ func TestEveryAlgorithmGivesTheSameAnswers(t *testing.T) {
 
 func TestTheFamiliesMakeEveryCall(t *testing.T) {
 	var used strings.Builder
-	for _, file := range append(sources(t, "families/*.c"), sources(t, "mistakes.c")...) {
+	for _, file := range append(sources(t, "families/*.c"), sources(t, "mi*.c")...) {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -136,7 +142,7 @@ func TestOmittedCallsFailToBuildWithTheReason(t *testing.T) {
 			t.Fatal(err)
 		}
 		var messages strings.Builder
-		err := toolchain(t).Run([]string{"-std=c89", "-pedantic", "-Wall", "-c", source, "-o", source + ".o"}, &messages, &messages)
+		err := toolchain(t, cc.DefaultISA).Run([]string{"-std=c89", "-pedantic", "-Wall", "-c", source, "-o", source + ".o"}, &messages, &messages)
 		if text := messages.String(); err == nil || !strings.Contains(text, reason) || strings.Count(text, "error:") != 2 || strings.Contains(text, "warning") {
 			t.Errorf("%s: error %v, with the messages:\n%s", call, err, text)
 		}

@@ -8,12 +8,13 @@ import "github.com/coremesh/coremesh/devices/mpip"
 type note uint32
 
 const (
-	noteInit       note = iota // the body is a struct of choices to fill in
+	noteInit       note = iota // the rank field is the core's storage; the body is a setup to fill in
 	noteFinalize               // no body
 	noteAbort                  // the rank field is the exit code
 	noteError                  // the body is text; a core other than none sent the message at fault
 	noteWarning                // likewise
 	noteCollective             // the body is an agreement
+	noteStorage                // sets the rank field to the storage of a core that has started
 )
 
 // A communicator has an even context for its messages and the next for its collectives.
@@ -70,7 +71,19 @@ const (
 	algorithmRabenseifner
 )
 
-// choices holds the user's algorithm for each family.
-type choices struct {
-	Algorithms [collectiveCount]algorithm
+// storage says how data lies in memory, or on the wire.
+type storage uint8
+
+const (
+	storageBigEndian      storage = 1 << iota
+	storageWideLong               // a long has 64 bits, not 32
+	storageWideLongDouble         // a long double has 128 bits, not 64
+	storageWordAligned            // nothing is aligned to more than 4 bytes
+	storageExternal               // as in external32, an address has 64 bits and a wide character 16
+)
+
+// setup is what a rank learns as it starts.
+type setup struct {
+	Algorithms [collectiveCount]algorithm // the user's for each family
+	Wire       storage                    // of packed data on a mixed chip; 0 if all cores are alike
 }

@@ -2,24 +2,23 @@ package mpip
 
 // Descriptor asks for one operation. It lies in the core's RAM and is the same on
 // every ISA. A plain message touches only its first 64 bytes. A receive or a probe
-// that completes holds the message's core, tag, rank, size, signature and
-// representation.
+// that completes holds the message's core, tag, rank, size and signature.
 type Descriptor struct {
-	Command        Command
-	Flags          Flags
-	Representation uint8 // how the core stores data, as a code of its library's choice
-	State          State // written by the device
-	Ticket         Word  // written by the device: names a pending operation
-	Context        Word  // messages match only within a context; for an access, the window
-	Core           Word  // the other core
-	Tag            Word
-	Rank           Word // what the sender calls itself
-	Size           Word // in bytes
-	Signature      Word // names the type of the data; 0 agrees with any
-	Address        Long
-	Next           Long // the address of the next descriptor in the chain, or 0
-	Call           Long // for reports: the address of the name of the user's call
-	Caller         Long // for reports: that call's return address
+	Command   Command
+	Flags     Flags
+	Operation Operation // of an accumulate
+	State     State     // written by the device
+	Ticket    Word      // written by the device: names a pending operation
+	Context   Word      // messages match only within a context; for an access, the window
+	Core      Word      // the other core
+	Tag       Word
+	Rank      Word // what the sender calls itself
+	Size      Word // in bytes
+	Signature Word // names the type of the data; 0 agrees with any
+	Address   Long
+	Next      Long // the address of the next descriptor in the chain, or 0
+	Call      Long // for reports: the address of the name of the user's call
+	Caller    Long // for reports: that call's return address
 
 	PeerCall   Long // written with a suspect message: its sender's call
 	PeerCaller Long
@@ -29,7 +28,6 @@ type Descriptor struct {
 	Result       Long // where an accumulate puts the old values, or 0
 	Stride       Long // between the runs of bytes at the target, signed
 	Run          Word // the size of each; 0 if there is only one
-	Operation    Operation
 	Element      Element
 }
 
@@ -71,7 +69,7 @@ type State uint8
 const (
 	StatePending State = iota
 	StateDone
-	StateSuspect // done, but the message was too long, or of another signature or representation
+	StateSuspect // done, but the message was too long, or of another signature
 	StateCancelled
 	StateMissed
 )

@@ -75,7 +75,7 @@ func (c *channel) start(r request) {
 // describe returns a transfer with the fields of a descriptor.
 func (c *channel) describe(r request) *transfer {
 	t := c.newTransfer(r.Command)
-	t.flags, t.representation = r.Flags, r.Representation
+	t.flags = r.Flags
 	t.key = key{r.Context.Get(), r.Core.Int(), r.Tag.Int()}
 	t.rank, t.size, t.signature = r.Rank.Get(), r.Size.Get(), r.Signature.Get()
 	t.descriptor, t.address, t.site = r.at, r.Address.Get(), r.Site()

@@ -77,7 +77,7 @@ func (m *transfer) deliver(payload []byte) {
 	}
 	state := StateDone
 	otherType := m.signature != r.signature && m.signature != 0 && r.signature != 0
-	if m.size > r.size || m.size > 0 && (otherType || m.representation != r.representation) {
+	if m.size > r.size || m.size > 0 && otherType {
 		state = StateSuspect
 	}
 	r.complete(state, m)
@@ -90,7 +90,6 @@ func (d *Descriptor) showEnvelope(m *transfer) {
 	d.Rank.Set(m.rank)
 	d.Size.Set(m.size)
 	d.Signature.Set(m.signature)
-	d.Representation = m.representation
 	if d.State == StateSuspect {
 		d.PeerCall.Set(m.site.Call)
 		d.PeerCaller.Set(m.site.Caller)

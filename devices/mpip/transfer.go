@@ -25,11 +25,10 @@ type transfer struct {
 	signature  uint32
 	ticket     uint32
 
-	command        Command
-	flags          Flags
-	representation uint8
-	pending        bool // the owner has not been told of its completion
-	blocks         bool // and waits for that in its doorbell
+	command Command
+	flags   Flags
+	pending bool // the owner has not been told of its completion
+	blocks  bool // and waits for that in its doorbell
 
 	// How far a message has come.
 	reserved   bool // it has room in the inbox

@@ -3,12 +3,13 @@
 #ifndef CMPI_GENERATED_PROTOCOL_H
 #define CMPI_GENERATED_PROTOCOL_H
 
-#define CMPI_NOTE_INIT 0 /* the body is a struct of choices to fill in */
+#define CMPI_NOTE_INIT 0 /* the rank field is the core's storage; the body is a setup to fill in */
 #define CMPI_NOTE_FINALIZE 1 /* no body */
 #define CMPI_NOTE_ABORT 2 /* the rank field is the exit code */
 #define CMPI_NOTE_ERROR 3 /* the body is text; a core other than none sent the message at fault */
 #define CMPI_NOTE_WARNING 4 /* likewise */
 #define CMPI_NOTE_COLLECTIVE 5 /* the body is an agreement */
+#define CMPI_NOTE_STORAGE 6 /* sets the rank field to the storage of a core that has started */
 
 /* A communicator has an even context for its messages and the next for its collectives. */
 #define CMPI_WORLD_CONTEXT 2
@@ -53,9 +54,16 @@ struct cmpi_agreement {
 #define CMPI_ALGORITHM_RECURSIVE_HALVING 10
 #define CMPI_ALGORITHM_RABENSEIFNER 11
 
-/* choices holds the user's algorithm for each family. */
-struct cmpi_choices {
-    uint8_t algorithms[CMPI_COLLECTIVE_COUNT];
+#define CMPI_STORAGE_BIG_ENDIAN 1
+#define CMPI_STORAGE_WIDE_LONG 2 /* a long has 64 bits, not 32 */
+#define CMPI_STORAGE_WIDE_LONG_DOUBLE 4 /* a long double has 128 bits, not 64 */
+#define CMPI_STORAGE_WORD_ALIGNED 8 /* nothing is aligned to more than 4 bytes */
+#define CMPI_STORAGE_EXTERNAL 16 /* as in external32, an address has 64 bits and a wide character 16 */
+
+/* setup is what a rank learns as it starts. */
+struct cmpi_setup {
+    uint8_t algorithms[CMPI_COLLECTIVE_COUNT]; /* the user's for each family */
+    uint8_t wire; /* of packed data on a mixed chip; 0 if all cores are alike */
 };
 
 #endif

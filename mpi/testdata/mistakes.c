@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 #define IGNORE MPI_STATUS_IGNORE
@@ -120,6 +121,7 @@ static void pass(int count, MPI_Datatype type, int room, MPI_Datatype expected) 
 }
 
 static void mismatches(void) {
+    usleep(100 * rank); // rank 0 comes first on any chip
     MISTAKE("truncated") pass(10, MPI_INT, 4, MPI_INT);
     MISTAKE("types") pass(2, MPI_INT, 2, MPI_FLOAT);
     MISTAKE("widths") pass(2, MPI_FLOAT, 2, MPI_DOUBLE);

@@ -119,7 +119,7 @@ static void cancelled_send(void) {
     assert(!flag);
 }
 
-// What MPICH 4.0 gets wrong, and so cannot vouch for.
+// What MPICH 4.0 gets wrong, and so cannot vouch for, and sizes that no core can send.
 static void beyond_the_oracle(void) {
     unsigned short value = rank == 1 ? 40000 : 5;
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UNSIGNED_SHORT, MPI_MAX, WORLD);
@@ -129,6 +129,15 @@ static void beyond_the_oracle(void) {
     sums[2999] = rank + 1;
     MPI_Reduce(rank == 1 ? MPI_IN_PLACE : sums, sums, 3000, MPI_INT, MPI_SUM, 1, WORLD);
     assert(rank != 1 || sums[2999] == size * (size + 1) / 2);
+
+    MPI_Status status;
+    MPI_Count elements;
+    int cancelled;
+    MPI_Status_set_cancelled(&status, 1);
+    MPI_Status_set_elements_x(&status, MPI_SHORT, 0x123456789abc);
+    MPI_Get_elements_x(&status, MPI_BYTE, &elements);
+    MPI_Test_cancelled(&status, &cancelled);
+    assert(elements == 2 * 0x123456789abc && cancelled);
 
     MPI_Comm grid;
     int out[4] = {10 * rank, 10 * rank + 1, 10 * rank + 2, 10 * rank + 3}, in[4];

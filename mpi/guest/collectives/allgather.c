@@ -22,7 +22,7 @@ static bool load(struct collective *c) {
 static bool store(struct collective *c) {
     for (int rank = 0; c->work != cmpi_start(&c->receive.data) && rank < c->size; rank++) {
         struct data block = cmpi_block(&c->receive, rank);
-        cmpi_unpack(&block, c->work + cmpi_offset(c, rank), block.size);
+        cmpi_deliver(c, &block, c->work + cmpi_offset(c, rank), block.size);
     }
     return true;
 }

@@ -1,3 +1,4 @@
+#include "../datatypes/storage.h"
 #include "phases.h"
 
 // A power of two of members remains once the first ranks have paired up. In each pair
@@ -55,8 +56,10 @@ static void plan_whole(struct collective *c, bool doubling) {
 }
 
 static void plan_within(struct collective *c) {
-    int whole =
-        c->size <= DOUBLING_RANKS ? CMPI_ALGORITHM_RECURSIVE_DOUBLING : CMPI_ALGORITHM_BINOMIAL;
+    // Unlike cores round differently, so on a mixed chip each result is worked out only once.
+    int whole = c->size <= DOUBLING_RANKS && !cmpi_chip_is_mixed()
+                    ? CMPI_ALGORITHM_RECURSIVE_DOUBLING
+                    : CMPI_ALGORITHM_BINOMIAL;
     int algorithm = cmpi_choose(CMPI_COLLECTIVE_ALLREDUCE,
                                 cmpi_is_long_reduction(c) ? CMPI_ALGORITHM_RABENSEIFNER : whole);
     bool ring = algorithm == CMPI_ALGORITHM_RING;

@@ -32,7 +32,7 @@ static bool bruck(struct collective *c) {
     }
     for (int i = 0; i < c->size; i++) {
         struct data block = cmpi_block(&c->receive, cmpi_wrap(c->rank - i, c->size));
-        cmpi_unpack(&block, c->work + i * c->unit, c->unit);
+        cmpi_deliver(c, &block, c->work + i * c->unit, c->unit);
     }
     END(c);
 }

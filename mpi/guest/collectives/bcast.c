@@ -19,7 +19,7 @@ static bool shield_root(struct collective *c) {
 }
 
 static bool store(struct collective *c) {
-    cmpi_unpack(&c->input, c->work, c->total);
+    cmpi_deliver(c, &c->input, c->work, c->total);
     return true;
 }
 

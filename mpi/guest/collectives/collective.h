@@ -96,7 +96,7 @@ static inline void cmpi_then(struct collective *c, phase *next) {
 
 // Returns the user's choice for a family, or else the usual algorithm.
 static inline int cmpi_choose(int family, int usual) {
-    int chosen = cmpi.choices.algorithms[family];
+    int chosen = cmpi.setup.algorithms[family];
     return chosen == CMPI_ALGORITHM_AUTO ? usual : chosen;
 }
 

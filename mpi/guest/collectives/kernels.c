@@ -64,7 +64,7 @@ COMPLEX(double_complex, double)
 COMPLEX(long_double_complex, long double)
 PAIR(float_int, float)
 PAIR(double_int, double)
-PAIR(long_int, long)
+PAIR(int64_int, int64_t)
 PAIR(int_int, int)
 PAIR(short_int, short)
 PAIR(long_double_int, long double)
@@ -86,7 +86,7 @@ kernel *const cmpi_kernels[] = {
     [ELEMENT_LONG_DOUBLE_COMPLEX] = long_double_complex,
     [ELEMENT_FLOAT_INT] = float_int,
     [ELEMENT_DOUBLE_INT] = double_int,
-    [ELEMENT_LONG_INT] = long_int,
+    [ELEMENT_INT64_INT] = int64_int,
     [ELEMENT_INT_INT] = int_int,
     [ELEMENT_SHORT_INT] = short_int,
     [ELEMENT_LONG_DOUBLE_INT] = long_double_int,

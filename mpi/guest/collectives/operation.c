@@ -1,5 +1,7 @@
 #include "operation.h"
 
+#include "../datatypes/storage.h"
+
 #include <stdlib.h>
 
 #define PREDEFINED(handle, number, allows)                                                         \
@@ -65,6 +67,12 @@ static void call_user(const struct operation *operation, const struct data *left
     cmpi.scope = scope;
 }
 
+// Other ranks would go on with a wrong result, so this error cannot be handled.
+static void insist(int conversion) {
+    if (conversion != MPI_SUCCESS)
+        cmpi_die("an operand of the reduction does not fit this core's type");
+}
+
 // Lays packed data out as the user's function expects it, in memory that the caller frees.
 static char *spread(struct data *data, const char *packed) {
     const struct datatype *type = data->type;
@@ -74,7 +82,7 @@ static char *spread(struct data *data, const char *packed) {
     MPI_Aint high = GREATER(type->true_ub, type->lb + type->extent) + GREATER(sweep, 0);
     char *memory = cmpi_resize(NULL, high - low, 1);
     data->base = (uintptr_t)memory - low;
-    cmpi_unpack(data, packed, data->size);
+    insist(cmpi_unpack(data, packed, data->size));
     return memory;
 }
 
@@ -94,12 +102,34 @@ static __attribute__((noinline)) void combine_by_user(const struct operation *op
     free(b_memory);
 }
 
+// Every core can work with a 64-bit long, so that keeps its width.
+void cmpi_combine_in(int storage, const struct operation *operation, const struct datatype *type,
+                     const char *left, char *right, size_t size) {
+    const struct datatype *element = type->uniform;
+    int working = (OWN_STORAGE & ~CMPI_STORAGE_WIDE_LONG) | (storage & CMPI_STORAGE_WIDE_LONG);
+    kernel *combine = cmpi_kernels[cmpi_element_in(element, working)];
+    if (working == storage) {
+        combine(operation->code, left, right, size);
+        return;
+    }
+    size_t count = size / cmpi_size_in(element, storage);
+    size_t bytes = count * cmpi_size_in(element, working);
+    char *a = cmpi_resize(NULL, bytes, 2), *b = a + bytes;
+    insist(cmpi_recode(a, working, left, storage, element, count));
+    insist(cmpi_recode(b, working, right, storage, element, count));
+    combine(operation->code, a, b, bytes);
+    insist(cmpi_recode(right, storage, b, working, element, count));
+    free(a);
+}
+
 void cmpi_combine(const struct operation *operation, const struct datatype *type, const char *left,
                   char *right, size_t size) {
     if (size == 0)
         return;
     if (operation->function)
         combine_by_user(operation, type, left, right, size);
+    else if (UNLIKELY(type->converts))
+        cmpi_combine_in(cmpi.setup.wire, operation, type, left, right, size);
     else
         cmpi_kernels[type->uniform->element](operation->code, left, right, size);
 }
@@ -151,8 +181,8 @@ int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, 
     cmpi_pack(a, &left);
     cmpi_pack(b, &right);
     cmpi_combine(operation, left.type, a, b, left.size);
-    cmpi_unpack(&right, b, left.size);
+    int code = cmpi_unpack(&right, b, left.size);
     free(a);
     free(b);
-    return MPI_SUCCESS;
+    return code;
 }

@@ -17,6 +17,14 @@ bool cmpi_end_round(struct collective *c);
 void *cmpi_scratch(struct collective *c, size_t size);
 void cmpi_free_scratch(struct collective *c);
 
+// Unpacks some bytes into the user's data.
+static inline void cmpi_deliver(struct collective *c, const struct data *data, const char *packed,
+                                size_t size) {
+    int code = cmpi_unpack(data, packed, size);
+    if (UNLIKELY(code != MPI_SUCCESS))
+        c->error = code;
+}
+
 // Reduces a number within one turn of the range of members.
 static inline int cmpi_wrap(int number, int members) {
     return number < 0 ? number + members : number >= members ? number - members : number;

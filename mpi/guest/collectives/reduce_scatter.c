@@ -8,7 +8,7 @@ static bool measure(struct collective *c) {
 }
 
 static bool store_own_piece(struct collective *c) {
-    cmpi_unpack(&c->output, c->work + cmpi_offset(c, c->rank), c->output.size);
+    cmpi_deliver(c, &c->output, c->work + cmpi_offset(c, c->rank), c->output.size);
     return true;
 }
 

@@ -27,7 +27,7 @@ bool cmpi_load_input(struct collective *c) {
 }
 
 bool cmpi_store_output(struct collective *c) {
-    cmpi_unpack(&c->output, c->work, c->output.size);
+    cmpi_deliver(c, &c->output, c->work, c->output.size);
     return true;
 }
 

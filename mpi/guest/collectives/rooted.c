@@ -13,7 +13,7 @@ static bool load_own(struct collective *c) {
 }
 
 static bool store_own(struct collective *c) {
-    cmpi_unpack(&c->receive.data, c->work, c->unit);
+    cmpi_deliver(c, &c->receive.data, c->work, c->unit);
     return true;
 }
 
@@ -28,7 +28,7 @@ static bool load_all(struct collective *c) {
 static bool store_all(struct collective *c) {
     for (int member = c->in_place; member < c->members; member++) {
         struct data block = cmpi_block(&c->receive, cmpi_rank_of_member(c, member));
-        cmpi_unpack(&block, c->work + member * c->unit, c->unit);
+        cmpi_deliver(c, &block, c->work + member * c->unit, c->unit);
     }
     return true;
 }

@@ -30,7 +30,7 @@ static bool double_blocks(struct collective *c) {
         cmpi_absorb(c, c->spare, c->rank & c->step);
     }
     if (c->prefix)
-        cmpi_unpack(&c->output, c->prefix, c->total);
+        cmpi_deliver(c, &c->output, c->prefix, c->total);
     END(c);
 }
 

@@ -11,7 +11,7 @@ enum {
     ELEMENT_LONG_DOUBLE_COMPLEX,
     ELEMENT_FLOAT_INT,
     ELEMENT_DOUBLE_INT,
-    ELEMENT_LONG_INT,
+    ELEMENT_INT64_INT,
     ELEMENT_INT_INT,
     ELEMENT_SHORT_INT,
     ELEMENT_LONG_DOUBLE_INT,
@@ -39,14 +39,16 @@ struct block {
 // A type is basic, or a list of blocks that is repeated at a stride.
 struct datatype {
     struct object object;
-    size_t size;
+    size_t size; // when packed
     MPI_Aint true_lb;
     uint32_t signature; // see signature.c
     bool dense;         // any number of it is one run of bytes, from true_lb
     bool committed;
-    bool one_run; // one of it is
+    bool one_run;  // one of it is
+    bool converts; // the wire stores it otherwise than this core; then it is neither of those
     bool has_lb_marker, has_ub_marker;
     uint8_t family, alignment, element, operations;
+    size_t memory_size;
     size_t nominal_size; // its size on RV32, and so the same on every core
     size_t basic_count;
     MPI_Aint lb, extent, true_ub;
@@ -59,14 +61,15 @@ struct datatype {
     struct recipe *recipe;
 };
 
-extern const struct datatype cmpi_types[MPI_UB - MPI_DATATYPE_NULL];
+// The predefined types on a chip of cores like this one.
+extern const struct datatype cmpi_own_types[MPI_UB - MPI_DATATYPE_NULL];
 
 static inline bool cmpi_is_predefined_type(MPI_Datatype handle) {
-    return (unsigned)handle - MPI_BYTE < LENGTH(cmpi_types);
+    return (unsigned)handle - MPI_BYTE < LENGTH(cmpi_own_types);
 }
 
 static inline const struct datatype *cmpi_predefined(MPI_Datatype handle) {
-    return &cmpi_types[handle - MPI_BYTE];
+    return &cmpi.types[handle - MPI_BYTE];
 }
 
 static inline int cmpi_find_type(const struct datatype **type, MPI_Datatype handle) {
@@ -104,8 +107,10 @@ static inline int cmpi_check_shape(struct data *data, int count, MPI_Datatype ha
     TRY(cmpi_find_type(&data->type, handle));
     REQUIRE(data->type->committed, MPI_ERR_TYPE, "the datatype needs MPI_Type_commit first");
     data->count = count;
-    REQUIRE(!__builtin_mul_overflow(data->count, data->type->size, &data->size), MPI_ERR_COUNT,
+    uint32_t size; // as in a descriptor
+    REQUIRE(!__builtin_mul_overflow(data->count, data->type->size, &size), MPI_ERR_COUNT,
             "%d elements are more than memory can hold", count);
+    data->size = size;
     return MPI_SUCCESS;
 }
 
@@ -138,7 +143,8 @@ struct cursor {
 
 void cmpi_walk(struct cursor *cursor, const struct data *data);
 void cmpi_pack(char *packed, const struct data *data);
-void cmpi_unpack(const struct data *data, const char *packed, size_t size);
+// Raises an error if a value does not fit this core's type.
+int cmpi_unpack(const struct data *data, const char *packed, size_t size);
 
 uint32_t cmpi_sign(const struct datatype *type);
 // Returns the type that a signature names, or NULL if it is of a mixture.

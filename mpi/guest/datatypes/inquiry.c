@@ -24,8 +24,8 @@
         return MPI_SUCCESS;                                                                        \
     }
 
-FIGURE(MPI_Type_size, int, type->size > INT_MAX ? MPI_UNDEFINED : (int)type->size)
-FIGURE(MPI_Type_size_x, MPI_Count, type->size)
+FIGURE(MPI_Type_size, int, type->memory_size > INT_MAX ? MPI_UNDEFINED : (int)type->memory_size)
+FIGURE(MPI_Type_size_x, MPI_Count, type->memory_size)
 FIGURE(MPI_Type_extent, MPI_Aint, type->extent)
 FIGURE(MPI_Type_lb, MPI_Aint, type->lb)
 FIGURE(MPI_Type_ub, MPI_Aint, type->lb + type->extent)
@@ -75,7 +75,7 @@ int MPI_Type_match_size(int type_class, int size, MPI_Datatype *result) {
     };
     REQUIRE(type_class > 0 && type_class < (int)LENGTH(ranges), MPI_ERR_ARG, "no such class");
     for (*result = ranges[type_class][0]; *result <= ranges[type_class][1]; ++*result)
-        if ((int)cmpi_predefined(*result)->size == size)
+        if ((int)cmpi_predefined(*result)->memory_size == size)
             return MPI_SUCCESS;
     return cmpi_fail(MPI_ERR_ARG, "the class has no type of %d bytes", size);
 }

@@ -4,10 +4,11 @@
     [handle - MPI_BYTE] = {.object = {handle, 0},                                                  \
                            .name = text,                                                           \
                            .size = bytes,                                                          \
+                           .memory_size = bytes,                                                   \
                            .extent = width,                                                        \
                            .dense = (bytes) == (width),                                            \
                            .committed = true,                                                      \
-                           .uniform = &cmpi_types[handle - MPI_BYTE],                              \
+                           .uniform = &cmpi_own_types[handle - MPI_BYTE],                          \
                            __VA_ARGS__}
 
 #define BASIC(handle, text, T, nominal, kin, kind, allowed)                                        \
@@ -36,10 +37,11 @@
           .signature = (handle == MPI_2INT ? MPI_INT : handle) - MPI_DATATYPE_NULL, .family = kin, \
           .alignment = PAIR_ALIGNMENT(T), .element = kind, .operations = LOCATED,                  \
           .nominal_size = nominal, .basic_count = 2, .repeat = 1, .block_count = 2,                \
-          .blocks = (const struct block[]){{0, 1, &cmpi_types[value - MPI_BYTE]},                  \
-                                           {INDEX_OFFSET(T), 1, &cmpi_types[MPI_INT - MPI_BYTE]}})
+          .blocks =                                                                                \
+              (const struct block[]){{0, 1, &cmpi_own_types[value - MPI_BYTE]},                    \
+                                     {INDEX_OFFSET(T), 1, &cmpi_own_types[MPI_INT - MPI_BYTE]}})
 
-const struct datatype cmpi_types[] = {
+const struct datatype cmpi_own_types[] = {
     BASIC(MPI_BYTE, "MPI_BYTE", char, 1, FAMILY_RAW, MPIP_ELEMENT_UINT8, BITWISE),
     BASIC(MPI_PACKED, "MPI_PACKED", char, 1, FAMILY_RAW, MPIP_ELEMENT_UINT8, 0),
     BASIC(MPI_C_BOOL, "MPI_C_BOOL", bool, 1, sizeof(bool), MPIP_ELEMENT_UINT8, LOGICAL),
@@ -75,7 +77,7 @@ const struct datatype cmpi_types[] = {
     PAIR(MPI_FLOAT_INT, float, MPI_FLOAT, 8, FAMILY_MIXED, ELEMENT_FLOAT_INT),
     PAIR(MPI_DOUBLE_INT, double, MPI_DOUBLE, 12, FAMILY_MIXED, ELEMENT_DOUBLE_INT),
     PAIR(MPI_LONG_INT, long, MPI_LONG, 8, sizeof(long) == sizeof(int) ? sizeof(int) : FAMILY_MIXED,
-         ELEMENT_LONG_INT),
+         sizeof(long) == sizeof(int) ? ELEMENT_INT_INT : ELEMENT_INT64_INT),
     PAIR(MPI_2INT, int, MPI_INT, 8, sizeof(int), ELEMENT_INT_INT),
     PAIR(MPI_SHORT_INT, short, MPI_SHORT, 6, FAMILY_MIXED, ELEMENT_SHORT_INT),
     PAIR(MPI_LONG_DOUBLE_INT, long double, MPI_LONG_DOUBLE, 20, FAMILY_MIXED,

@@ -1,5 +1,5 @@
 // Visiting the runs of bytes that typed data consists of.
-#include "datatype.h"
+#include "storage.h"
 
 #include <string.h>
 
@@ -64,13 +64,18 @@ static void unpack_run(struct cursor *cursor, uintptr_t address, size_t size) {
 void cmpi_pack(char *packed, const struct data *data) {
     if (data->type->dense)
         copy(packed, cmpi_start(data), data->size);
+    else if (UNLIKELY(data->type->converts))
+        cmpi_encode(packed, cmpi.setup.wire, data); // any value fits the wire
     else
         cmpi_walk(&(struct cursor){pack_run, packed, data->size}, data);
 }
 
-void cmpi_unpack(const struct data *data, const char *packed, size_t size) {
+int cmpi_unpack(const struct data *data, const char *packed, size_t size) {
     if (data->type->dense)
         copy(cmpi_start(data), packed, size);
+    else if (UNLIKELY(data->type->converts))
+        return cmpi_decode(data, packed, cmpi.setup.wire, size);
     else
         cmpi_walk(&(struct cursor){unpack_run, (char *)packed, size}, data);
+    return MPI_SUCCESS;
 }

@@ -28,6 +28,7 @@ static const struct {
     CLASS(MPI_ERR_IN_STATUS, "The error code is in the status"),
     CLASS(MPI_ERR_PENDING, "Pending request"),
     CLASS(MPI_ERR_REQUEST, "Invalid request"),
+    CLASS(MPI_ERR_CONVERSION, "A value does not fit its receiver's type"),
     CLASS(MPI_ERR_INFO, "Invalid info object"),
     CLASS(MPI_ERR_INFO_KEY, "Invalid info key"),
     CLASS(MPI_ERR_INFO_VALUE, "Invalid info value"),

@@ -12,11 +12,6 @@
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
-// How this core stores data. Cores that differ in it need their data converted.
-#define REPRESENTATION                                                                             \
-    ((__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) | (sizeof(long) == 8) << 1 |                         \
-     (sizeof(long double) == 16) << 2)
-
 // A call by the user, as reports name it.
 struct call {
     const char *name;
@@ -35,7 +30,8 @@ struct process {
     const struct scope *scope;      // of the current call; NULL for MPI_COMM_WORLD
     struct collective *collectives; // the non-blocking ones under way
     int core, cores;
-    struct cmpi_choices choices;
+    const struct datatype *types; // the predefined ones
+    struct cmpi_setup setup;
 };
 
 extern struct process cmpi;
@@ -117,7 +113,6 @@ static inline void cmpi_begin(struct mpip_descriptor *descriptor, int command, i
                               struct call call) {
     descriptor->command = command;
     descriptor->flags = flags;
-    descriptor->representation = REPRESENTATION;
     descriptor->state = MPIP_STATE_PENDING;
     mpip_set_address(&descriptor->call, call.name);
     mpip_set_address(&descriptor->caller, call.return_address);

@@ -1,4 +1,5 @@
 // Starting and ending. Neither sends a message or allocates.
+#include "../datatypes/storage.h"
 #include "../messages/request.h"
 #include "attribute.h"
 
@@ -20,7 +21,9 @@ static int start(void) {
     cmpi.core = mpip_read(MPIP_REG_CORE);
     cmpi.cores = mpip_read(MPIP_REG_CORES);
     cmpi_start_communicators();
-    notify(CMPI_NOTE_INIT, &cmpi.choices, sizeof cmpi.choices);
+    mpip_set(&cmpi_blocking[0].descriptor.rank, OWN_STORAGE);
+    notify(CMPI_NOTE_INIT, &cmpi.setup, sizeof cmpi.setup);
+    cmpi.types = cmpi_chip_is_mixed() ? cmpi_types_for_wire(cmpi.setup.wire) : cmpi_own_types;
     return MPI_SUCCESS;
 }
 

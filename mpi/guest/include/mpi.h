@@ -31,8 +31,8 @@ typedef struct MPI_Status {
     int MPI_SOURCE;
     int MPI_TAG;
     int MPI_ERROR;
-    int cmpi_cancelled;
-    size_t cmpi_size;
+    unsigned cmpi_size;
+    unsigned cmpi_rest; /* whether it was cancelled, and above that the size's high bits */
 } MPI_Status;
 
 typedef void MPI_User_function(void *in, void *inout, int *count, MPI_Datatype *type);

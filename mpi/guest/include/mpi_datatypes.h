@@ -49,6 +49,11 @@ int MPI_Pack(const void *buffer, int count, MPI_Datatype type, void *packed, int
 int MPI_Unpack(const void *packed, int size, int *position, void *buffer, int count,
                MPI_Datatype type, MPI_Comm comm);
 int MPI_Pack_size(int count, MPI_Datatype datatype, MPI_Comm handle, int *size);
+int MPI_Pack_external(const char *format, const void *buffer, int count, MPI_Datatype type,
+                      void *packed, MPI_Aint size, MPI_Aint *position);
+int MPI_Unpack_external(const char *format, const void *packed, MPI_Aint size, MPI_Aint *position,
+                        void *buffer, int count, MPI_Datatype type);
+int MPI_Pack_external_size(const char *format, int count, MPI_Datatype type, MPI_Aint *size);
 
 /* Names from MPI-1. */
 #define MPI_Address MPI_Get_address

@@ -6,7 +6,6 @@
 #define CMPI_NO_SPAWNING CMPI_OMITTED("process spawning; start every rank with -n")
 #define CMPI_NO_TOOLS CMPI_OMITTED("the tool interface; use --stats or named regions")
 #define CMPI_NO_FORTRAN CMPI_OMITTED("Fortran support; use C's types and statuses")
-#define CMPI_NO_EXTERNAL CMPI_OMITTED("the external32 format; use MPI_Pack and MPI_Unpack")
 
 CMPI_NO_IO int MPI_File_open(), MPI_File_close(), MPI_File_delete(), MPI_File_set_size(),
     MPI_File_preallocate(), MPI_File_get_size(), MPI_File_get_group(), MPI_File_get_amode(),
@@ -47,8 +46,6 @@ CMPI_NO_TOOLS int PMPI_Init(), PMPI_Init_thread(), PMPI_Finalize(), PMPI_Comm_ra
 
 CMPI_NO_FORTRAN int MPI_Type_create_f90_real(), MPI_Type_create_f90_complex(),
     MPI_Type_create_f90_integer(), MPI_Status_c2f(), MPI_Status_f2c();
-
-CMPI_NO_EXTERNAL int MPI_Pack_external(), MPI_Unpack_external(), MPI_Pack_external_size();
 
 /* What such calls take, so that the message above is the only one. */
 #define MPI_MODE_CREATE 1

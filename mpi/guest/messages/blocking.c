@@ -18,7 +18,8 @@ static inline bool is_plain_call(MPI_Comm comm) {
 static inline bool is_plain(struct side side, int command) {
     int wildcards = command == MPIP_COMMAND_RECEIVE;
     return (unsigned)side.type - MPI_BYTE < MPI_FLOAT_INT - MPI_BYTE &&
-           (unsigned)side.count < 1 << 24 && (intptr_t)side.buffer > 0 && side.tag >= -wildcards &&
+           cmpi_predefined(side.type)->dense && (unsigned)side.count < 1 << 24 &&
+           (intptr_t)side.buffer > 0 && side.tag >= -wildcards &&
            ((unsigned)side.peer < (unsigned)cmpi.cores ||
             (wildcards && side.peer == MPI_ANY_SOURCE));
 }

@@ -32,7 +32,7 @@ int MPI_Buffer_detach(void *buffer, int *size) {
 int cmpi_send_buffered(struct comm *comm, struct data data, struct envelope envelope) {
     if (envelope.core == MPI_PROC_NULL)
         return MPI_SUCCESS;
-    size_t space = data.size + MPI_BSEND_OVERHEAD;
+    size_t space = data.count * data.type->memory_size + MPI_BSEND_OVERHEAD;
     if (space > attached.size - attached.used) {
         cmpi_poll();
         attached.used = cmpi_sweep_abandoned(false);

@@ -89,8 +89,8 @@ int cmpi_inspect_request(struct request *request, MPI_Status *status) {
         if (status != MPI_STATUS_IGNORE && request->envelope.context == MPIP_CLAIMED_CONTEXT)
             status->MPI_TAG = request->claimed_tag;
     } else if (status != MPI_STATUS_IGNORE) {
-        *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, status->MPI_ERROR,
-                               descriptor->state == MPIP_STATE_CANCELLED, 0};
+        *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, status->MPI_ERROR, 0,
+                               descriptor->state == MPIP_STATE_CANCELLED};
     }
     return request->mode == COLLECTIVE    ? request->error
            : request->mode == GENERALIZED ? query(&request->callbacks, status)

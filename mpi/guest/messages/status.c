@@ -4,22 +4,26 @@
 
 // A length of packed data, in two measures.
 struct length {
-    size_t bytes, elements; // basic ones
+    uint64_t bytes, elements; // basic ones
 };
+
+static uint64_t size_of(const MPI_Status *status) {
+    return (uint64_t)(status->cmpi_rest >> 1) << 32 | status->cmpi_size;
+}
 
 // Moves along a type that is repeated without end, as far as a limit allows in both measures.
 static void advance(struct length *at, struct length limit, const struct datatype *type,
-                    size_t count) {
+                    uint64_t count) {
     if (type->size == 0)
         return;
-    size_t whole = LESSER((limit.bytes - at->bytes) / type->size,
-                          (limit.elements - at->elements) / type->basic_count);
+    uint64_t whole = LESSER((limit.bytes - at->bytes) / type->size,
+                            (limit.elements - at->elements) / type->basic_count);
     whole = LESSER(whole, count);
     at->bytes += whole * type->size;
     at->elements += whole * type->basic_count;
     for (size_t i = 0; whole < count && i < type->repeat * type->block_count; i++) {
         const struct block *block = &type->blocks[i % type->block_count];
-        size_t end = at->bytes + block->length * block->type->size;
+        uint64_t end = at->bytes + block->length * block->type->size;
         advance(at, limit, block->type, block->length);
         if (at->bytes != end)
             return;
@@ -32,12 +36,12 @@ static int measure(struct length *length, struct length limit, const MPI_Status 
     REQUIRE(status != MPI_STATUS_IGNORE, MPI_ERR_ARG, "the status is MPI_STATUS_IGNORE");
     TRY(cmpi_find_type(&type, handle));
     *length = (struct length){0, 0};
-    advance(length, limit, type, SIZE_MAX);
+    advance(length, limit, type, UINT64_MAX);
     return MPI_SUCCESS;
 }
 
 static int get_elements(const MPI_Status *status, MPI_Datatype type, MPI_Count *count) {
-    struct length length, limit = {status ? status->cmpi_size : 0, SIZE_MAX};
+    struct length length, limit = {status ? size_of(status) : 0, UINT64_MAX};
     TRY(measure(&length, limit, status, type));
     *count = length.bytes == limit.bytes ? (MPI_Count)length.elements : MPI_UNDEFINED;
     return MPI_SUCCESS;
@@ -46,8 +50,9 @@ static int get_elements(const MPI_Status *status, MPI_Datatype type, MPI_Count *
 static int set_elements(MPI_Status *status, MPI_Datatype type, MPI_Count count) {
     struct length length;
     REQUIRE_COUNT(count);
-    TRY(measure(&length, (struct length){SIZE_MAX, count}, status, type));
+    TRY(measure(&length, (struct length){UINT64_MAX, count}, status, type));
     status->cmpi_size = length.bytes;
+    status->cmpi_rest = (length.bytes >> 32) << 1 | (status->cmpi_rest & 1);
     return MPI_SUCCESS;
 }
 
@@ -58,8 +63,7 @@ int MPI_Get_count(const MPI_Status *status, MPI_Datatype handle, int *count) {
     REQUIRE_POINTER(count);
     TRY(cmpi_find_type(&type, handle));
     size_t whole = type->size ? status->cmpi_size / type->size : 0;
-    *count =
-        whole * type->size == status->cmpi_size && whole <= INT_MAX ? (int)whole : MPI_UNDEFINED;
+    *count = whole * type->size == size_of(status) && whole <= INT_MAX ? (int)whole : MPI_UNDEFINED;
     return MPI_SUCCESS;
 }
 
@@ -89,13 +93,13 @@ int MPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype type, MPI_Count c
 int MPI_Test_cancelled(const MPI_Status *status, int *flag) {
     ENTER();
     REQUIRE_POINTER(status);
-    *flag = status->cmpi_cancelled;
+    *flag = status->cmpi_rest & 1;
     return MPI_SUCCESS;
 }
 
 int MPI_Status_set_cancelled(MPI_Status *status, int flag) {
     ENTER();
     REQUIRE_POINTER(status);
-    status->cmpi_cancelled = flag != 0;
+    status->cmpi_rest = (status->cmpi_rest & ~1u) | (flag != 0);
     return MPI_SUCCESS;
 }

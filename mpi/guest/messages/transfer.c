@@ -18,11 +18,16 @@ static const char *describe(const struct datatype *type) {
     return !type ? "mixed types" : type->uniform ? type->uniform->name : "a mixed derived type";
 }
 
+static bool is_mistyped(const struct mpip_descriptor *receive, const struct datatype *type,
+                        size_t size) {
+    uint32_t signature = mpip_get(receive->signature);
+    return signature != 0 && type->signature != 0 && !cmpi_signature_fits(signature, type, size);
+}
+
 static int check_types(const struct mpip_descriptor *receive, const struct datatype *type) {
     static bool warned;
-    uint32_t signature = mpip_get(receive->signature);
-    const struct datatype *sent = cmpi_signed_type(signature);
-    if (!cmpi_signature_fits(signature, type, mpip_get(receive->size)))
+    const struct datatype *sent = cmpi_signed_type(mpip_get(receive->signature));
+    if (is_mistyped(receive, type, mpip_get(receive->size)))
         return cmpi_fail_message(receive, MPI_ERR_TYPE, "it expects %s, but got %s", describe(type),
                                  describe(sent));
     // The bits are right, but need not be on another machine.
@@ -42,20 +47,29 @@ static int check_message(struct mpip_descriptor *receive, const struct data *dat
             receive, MPI_ERR_TRUNCATE, "it has room for %lu bytes, %lu of %s, but got %lu bytes",
             (unsigned long)data->size, (unsigned long)data->count, data->type->name, size);
     }
-    if (receive->representation != REPRESENTATION)
-        return cmpi_fail_message(receive, MPI_ERR_UNSUPPORTED_DATAREP,
-                                 "it got data of another byte order or word size");
     return check_types(receive, data->type);
 }
 
+// Data of other types than expected is not unpacked, since it could fail to convert as well.
+static int unstage(struct transfer *transfer) {
+    const struct mpip_descriptor *descriptor = &transfer->descriptor;
+    const struct data *data = &transfer->data;
+    size_t size = LESSER(mpip_get(descriptor->size), data->size);
+    bool mistyped = data->type->converts && descriptor->state == MPIP_STATE_SUSPECT &&
+                    is_mistyped(descriptor, data->type, size);
+    bool received =
+        descriptor->command == MPIP_COMMAND_RECEIVE && descriptor->state != MPIP_STATE_CANCELLED;
+    char *staging = transfer->staging;
+    transfer->staging = NULL; // an error handler may make further calls
+    int code = received && !mistyped ? cmpi_unpack(data, staging, size) : MPI_SUCCESS;
+    free(staging);
+    return code;
+}
+
 int cmpi_conclude_slowly(struct transfer *transfer) {
-    struct mpip_descriptor *descriptor = &transfer->descriptor;
-    if (transfer->staging && descriptor->command == MPIP_COMMAND_RECEIVE &&
-        descriptor->state != MPIP_STATE_CANCELLED)
-        cmpi_unpack(&transfer->data, transfer->staging,
-                    LESSER(mpip_get(descriptor->size), transfer->data.size));
-    free(transfer->staging);
-    transfer->staging = NULL;
-    return descriptor->state == MPIP_STATE_SUSPECT ? check_message(descriptor, &transfer->data)
-                                                   : MPI_SUCCESS;
+    if (transfer->staging)
+        TRY(unstage(transfer));
+    return transfer->descriptor.state == MPIP_STATE_SUSPECT
+               ? check_message(&transfer->descriptor, &transfer->data)
+               : MPI_SUCCESS;
 }

@@ -100,7 +100,7 @@ static inline void cmpi_set_status(MPI_Status *status, const struct mpip_descrip
         status->MPI_SOURCE = mpip_get(descriptor->rank);
         status->MPI_TAG = mpip_get(descriptor->tag);
         status->cmpi_size = mpip_get(descriptor->size);
-        status->cmpi_cancelled = false;
+        status->cmpi_rest = 0;
     }
 }
 

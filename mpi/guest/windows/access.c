@@ -1,5 +1,6 @@
 // Put, get and accumulate, as MPIP's accesses.
 #include "../collectives/collective.h"
+#include "../datatypes/storage.h"
 #include "window.h"
 
 #include <stdlib.h>
@@ -28,6 +29,7 @@ struct access {
     struct data target;
     struct runs gathered;
     int command, operation;
+    int storage; // the target's
 };
 
 // Starts the runs that have been gathered.
@@ -48,7 +50,7 @@ static void issue(struct access *access) {
         access->result += runs->total;
     if (access->command == MPIP_COMMAND_ACCUMULATE) {
         descriptor->operation = access->operation;
-        descriptor->element = access->target.type->uniform->element;
+        descriptor->element = cmpi_element_in(access->target.type->uniform, access->storage);
     }
     cmpi_run(descriptor);
     runs->total = 0;
@@ -74,7 +76,14 @@ static void gather(struct cursor *cursor, uintptr_t offset, size_t size) {
 static void issue_all(struct access *access, int command, char *packed, size_t size) {
     access->command = command;
     access->cursor = (struct cursor){gather, packed, size};
-    cmpi_walk(&access->cursor, &access->target);
+    if (cmpi_chip_is_mixed()) {
+        const struct datatype *layout = cmpi_layout_in(access->target.type, access->storage);
+        struct data bytes = cmpi_data(NULL, access->target.count, layout);
+        cmpi_walk(&access->cursor, &bytes);
+        cmpi_release_type(layout);
+    } else {
+        cmpi_walk(&access->cursor, &access->target);
+    }
     issue(access);
 }
 
@@ -93,26 +102,58 @@ static void accumulate_here(struct access *access, const struct operation *opera
     if (operation->code == MPIP_OPERATION_REPLACE)
         memcpy(values, operand, size);
     else if (operation->code != MPIP_OPERATION_KEEP)
-        cmpi_combine(operation, access->target.type, operand, values, size);
+        cmpi_combine_in(access->storage, operation, access->target.type, operand, values, size);
     issue_all(access, MPIP_COMMAND_PUT, values, size);
     cmpi_run(
         cmpi_window_command(window, MPIP_COMMAND_UNLOCK, 0, access->place.rank, ACCUMULATE_LOCK));
     free(values);
 }
 
-static char *packed_form(const struct data *data) {
-    return !data                      ? NULL
-           : cmpi_is_contiguous(data) ? cmpi_start(data)
-                                      : cmpi_resize(NULL, data->size, 1);
+// A window holds data as its own core stores it, so on a mixed chip the origin converts.
+
+static bool is_direct(const struct data *data) {
+    return !cmpi_chip_is_mixed() && cmpi_is_contiguous(data);
+}
+
+static size_t size_at_target(const struct access *access, const struct data *data) {
+    return cmpi_chip_is_mixed() ? data->count * cmpi_size_in(data->type, access->storage)
+                                : data->size;
+}
+
+static char *packed_form(const struct data *data, size_t size) {
+    return !data ? NULL : is_direct(data) ? cmpi_start(data) : cmpi_resize(NULL, size, 1);
+}
+
+static int load_operand(const struct access *access, char *packed, const struct data *operand) {
+    if (cmpi_chip_is_mixed())
+        return cmpi_encode(packed, access->storage, operand);
+    cmpi_pack(packed, operand);
+    return MPI_SUCCESS;
 }
 
 // MPIP takes an operand at once, but brings a result only by the next flush.
-static void perform(struct access *access, const struct data *operand, const struct data *result,
-                    const struct operation *operation) {
-    size_t size = operand ? operand->size : access->target.size;
-    char *out = packed_form(operand), *in = packed_form(result);
-    if (operand && !cmpi_is_contiguous(operand))
-        cmpi_pack(out, operand);
+static int store_result(const struct access *access, const struct data *result, char *packed,
+                        size_t size) {
+    if (!result || is_direct(result))
+        return MPI_SUCCESS;
+    cmpi_flush();
+    int code = cmpi_chip_is_mixed() ? cmpi_decode(result, packed, access->storage, size)
+                                    : cmpi_unpack(result, packed, size);
+    free(packed);
+    return code;
+}
+
+static int perform(struct access *access, const struct data *operand, const struct data *result,
+                   const struct operation *operation) {
+    size_t size = size_at_target(access, operand ? operand : &access->target);
+    char *out = packed_form(operand, size);
+    bool staged = operand && !is_direct(operand);
+    int code = staged ? load_operand(access, out, operand) : MPI_SUCCESS;
+    if (code != MPI_SUCCESS) {
+        free(out);
+        return code;
+    }
+    char *in = packed_form(result, size);
     access->result = operation ? in : NULL;
     if (!operation) {
         issue_all(access, operand ? MPIP_COMMAND_PUT : MPIP_COMMAND_GET, operand ? out : in, size);
@@ -122,17 +163,21 @@ static void perform(struct access *access, const struct data *operand, const str
         access->operation = operation->code;
         issue_all(access, MPIP_COMMAND_ACCUMULATE, out, size);
     }
-    if (operand && !cmpi_is_contiguous(operand))
+    if (staged)
         free(out);
-    if (result && !cmpi_is_contiguous(result)) {
-        cmpi_flush();
-        cmpi_unpack(result, in, size);
-        free(in);
-    }
+    return store_result(access, result, in, size);
+}
+
+static int storage_of(int core) {
+    struct mpip_descriptor *question = &cmpi_blocking[0].descriptor;
+    cmpi_begin_note(question, CMPI_NOTE_STORAGE, NULL, 0);
+    mpip_set(&question->core, core);
+    mpip_run(question);
+    return mpip_get(question->rank);
 }
 
 static int open_access(struct access *access, struct place place, MPI_Win win) {
-    *access = (struct access){.place = place};
+    *access = (struct access){.place = place, .storage = OWN_STORAGE};
     TRY(cmpi_find_window(&access->window, win));
     TRY(cmpi_check_shape(&access->target, place.count, place.type));
     if (place.rank == MPI_PROC_NULL)
@@ -140,6 +185,8 @@ static int open_access(struct access *access, struct place place, MPI_Win win) {
     TRY(cmpi_check_rank(access->window->comm, place.rank, MPI_ERR_RANK, "target"));
     REQUIRE(place.displacement >= 0 || access->window->flavor == MPI_WIN_FLAVOR_DYNAMIC,
             MPI_ERR_DISP, "the displacement is negative: %ld", place.displacement);
+    if (cmpi_chip_is_mixed())
+        access->storage = storage_of(cmpi_peer_core(access->window->comm, place.rank));
     return cmpi_enter_target(access->window, place.rank);
 }
 
@@ -176,7 +223,7 @@ static int one_sided(const struct buffer *operand, const struct buffer *result, 
             TRY(cmpi_check_data(&in, result->address, result->count, result->type));
             TRY(check_fit(&access.target, &in));
         }
-        perform(&access, operand ? &out : NULL, result ? &in : NULL, operation);
+        TRY(perform(&access, operand ? &out : NULL, result ? &in : NULL, operation));
     }
     if (request != BLOCKING) {
         if (result)
@@ -220,12 +267,15 @@ int MPI_Compare_and_swap(const void *value, const void *expected, void *result, 
     if (rank == MPI_PROC_NULL)
         return MPI_SUCCESS;
     REQUIRE(value && expected && result, MPI_ERR_ARG, "a buffer is NULL");
+    const struct datatype *integer = access.target.type;
+    struct data new = cmpi_data(value, 1, integer), old = cmpi_data(expected, 1, integer);
+    struct data found = cmpi_data(result, 1, integer);
     char operand[2 * sizeof(uint64_t)];
-    size_t size = access.target.size;
-    memcpy(operand, value, size);
-    memcpy(operand + size, expected, size);
-    access.result = result;
+    size_t size = size_at_target(&access, &new);
+    TRY(load_operand(&access, operand, &new));
+    TRY(load_operand(&access, operand + size, &old));
+    char *in = access.result = packed_form(&found, size);
     access.operation = MPIP_OPERATION_SWAP_IF_EQUAL;
     issue_all(&access, MPIP_COMMAND_ACCUMULATE, operand, size);
-    return MPI_SUCCESS;
+    return store_result(&access, &found, in, size);
 }

@@ -2,9 +2,10 @@
 
 enum { ROOM = 4096 };
 
+// Its layout is the same on every core.
 struct particle {
     char kind;
-    double position[2];
+    float position[2];
     short charge;
 };
 
@@ -44,8 +45,8 @@ static void try_type(const char *label, MPI_Datatype type, MPI_Datatype old) {
     MPI_Type_commit(&type);
     if (rank == 0)
         describe(label, type);
-    for (int i = 0; i < ROOM; i++)
-        out[i] = i * 7 + i / 256 + rank, in[i] = 0;
+    for (int i = 0; i < ROOM; i++) // in words that read the same in either byte order
+        out[i] = i / 4 * 7 + i / 1024 + rank, in[i] = 0;
     MPI_Sendrecv(out + ROOM / 2, 2, type, next, 0, in + ROOM / 2, 2, type, previous, 0, WORLD,
                  &status);
     MPI_Get_elements(&status, old, &elements);
@@ -72,7 +73,7 @@ static MPI_Datatype particle_type(void) {
     for (int i = 0; i < 3; i++)
         places[i] = MPI_Aint_diff(places[i], base);
     MPI_Type_create_struct(3, (int[]){1, 2, 1}, places,
-                           (MPI_Datatype[]){MPI_CHAR, MPI_DOUBLE, MPI_SHORT}, &type);
+                           (MPI_Datatype[]){MPI_CHAR, MPI_FLOAT, MPI_SHORT}, &type);
     return type;
 }
 
@@ -123,13 +124,10 @@ void datatypes(void) {
                                          MPI_C_BOOL,
                                          MPI_UINT16_T,
                                          MPI_UNSIGNED_LONG_LONG,
-                                         MPI_LONG_DOUBLE,
                                          MPI_C_DOUBLE_COMPLEX,
                                          MPI_FLOAT_INT,
-                                         MPI_DOUBLE_INT,
                                          MPI_SHORT_INT,
-                                         MPI_2INT,
-                                         MPI_LONG_DOUBLE_INT};
+                                         MPI_2INT};
     MPI_Datatype particle = particle_type(), matched;
     char name[MPI_MAX_OBJECT_NAME];
     int length;

@@ -79,14 +79,14 @@ static void locks(MPI_Win win) {
 }
 
 static void other_types(void) {
-    struct mixture {
+    struct mixture { // with the same offsets on every core
         double real;
-        long double wide;
-        struct {
+        _Alignas(16) long double wide;
+        _Alignas(16) struct {
             double value;
             int index;
         } best;
-        signed char small;
+        _Alignas(16) signed char small;
     } * shared, mine = {rank + 0.25, rank * 0.5L, {rank % 3, rank}, -rank}, old;
     MPI_Win win;
     MPI_Win_allocate(sizeof mine, 1, MPI_INFO_NULL, WORLD, &shared, &win);

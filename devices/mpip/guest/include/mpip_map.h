@@ -38,12 +38,11 @@
 
 /* Descriptor asks for one operation. It lies in the core's RAM and is the same on
  * every ISA. A plain message touches only its first 64 bytes. A receive or a probe
- * that completes holds the message's core, tag, rank, size, signature and
- * representation. */
+ * that completes holds the message's core, tag, rank, size and signature. */
 struct mpip_descriptor {
     uint8_t command;
     uint8_t flags;
-    uint8_t representation; /* how the core stores data, as a code of its library's choice */
+    uint8_t operation; /* of an accumulate */
     uint8_t state; /* written by the device */
     mpip_word ticket; /* written by the device: names a pending operation */
     mpip_word context; /* messages match only within a context; for an access, the window */
@@ -63,7 +62,6 @@ struct mpip_descriptor {
     mpip_long result; /* where an accumulate puts the old values, or 0 */
     mpip_long stride; /* between the runs of bytes at the target, signed */
     mpip_word run; /* the size of each; 0 if there is only one */
-    uint8_t operation;
     uint8_t element;
 };
 
@@ -91,7 +89,7 @@ struct mpip_descriptor {
 
 #define MPIP_STATE_PENDING 0
 #define MPIP_STATE_DONE 1
-#define MPIP_STATE_SUSPECT 2 /* done, but the message was too long, or of another signature or representation */
+#define MPIP_STATE_SUSPECT 2 /* done, but the message was too long, or of another signature */
 #define MPIP_STATE_CANCELLED 3
 #define MPIP_STATE_MISSED 4
 
