@@ -8,53 +8,74 @@ import (
 	"github.com/coremesh/coremesh/translate/region"
 )
 
-// heat is a trusted block's profile, and its way into native code. Threads race to
-// update it, which affects only what is compiled and when.
+// heat is a trusted block's profile, and its way into native code.
 type heat struct {
 	entry atomic.Pointer[amd64.Entry]
 	// function is the block at which the function that holds this one was entered.
 	function atomic.Pointer[block]
-
-	// wanted counts the runs, since the last compilation, that native code for this
-	// block would have saved.
-	wanted atomic.Uint32
-	ways   [2]atomic.Uint32
-	// target is where the block last went, and changes how often that differed.
-	target  atomic.Uint64
-	changes atomic.Uint32
-	entered atomic.Bool
+	tally
 	regrown uint8 // guarded by the cache's lock
 
 	// These belong to the region that starts here, and are guarded by the cache's lock
 	// where they are not atomic.
-	units          atomic.Uint32
+	units, waits   uint32
 	careful        bool
 	misspeculation atomic.Uint32
 }
 
-// record notes a run by closures that has left PC at target.
+// tally counts a block's runs by closures. Threads race to update it: a lost count
+// affects only what is compiled and when, and atomic ones would halve the speed of cold code.
+type tally struct {
+	// wanted counts the runs that native code for this block would have saved.
+	wanted uint32
+	ways   [2]uint32
+	// target is where the block last went, and changes how often that differed.
+	changes uint32
+	target  uint64
+	// entered marks a block that has run, if perhaps never to its end.
+	entered bool
+}
+
+// record notes a run that has left PC at target.
+//
+//go:norace
 func (b *block) record(way ir.Way, target uint64) {
-	b.ways[way&1].Add(1)
-	if b.indirect && b.target.Load() != target {
-		b.target.Store(target)
-		b.changes.Add(1)
+	b.ways[way&1]++
+	if b.indirect && b.target != target {
+		b.target = target
+		b.changes++
 	}
 }
 
-// noteEntered marks a block that has run, but never to its end.
-func (b *block) noteEntered() {
-	if !b.entered.Load() {
-		b.entered.Store(true)
+//go:norace
+func (t *tally) noteEntered() {
+	if !t.entered {
+		t.entered = true
 	}
 }
+
+// isWanted counts a run, and is true once in every so many.
+//
+//go:norace
+func (t *tally) isWanted(every uint32) bool {
+	if t.wanted++; t.wanted < every {
+		return false
+	}
+	t.wanted = 0
+	return true
+}
+
+//go:norace
+func (t *tally) forgetWanted() { t.wanted = 0 }
 
 // steadyRuns is how many runs there must be for each change of a steady target.
 const steadyRuns = 16
 
-func (b *block) profile() region.Profile {
-	p := region.Profile{Ways: [2]uint32{b.ways[ir.Next].Load(), b.ways[ir.Taken].Load()}, Target: b.target.Load()}
-	p.Runs = max(p.Ways[ir.Next]+p.Ways[ir.Taken], uint32(ir.Bit(b.entered.Load())))
-	p.Steady = p.Runs > b.changes.Load()*steadyRuns
+//go:norace
+func (t *tally) profile() region.Profile {
+	p := region.Profile{Ways: t.ways, Target: t.target}
+	p.Runs = max(p.Ways[ir.Next]+p.Ways[ir.Taken], uint32(ir.Bit(t.entered)))
+	p.Steady = p.Runs > t.changes*steadyRuns
 	return p
 }
 

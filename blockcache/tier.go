@@ -13,9 +13,9 @@ import (
 const (
 	defaultHotAfter = 200
 	// A region is compiled again when more of its function turns hot. That takes another
-	// HotAfter runs for every so many units in it, so compiling never costs much more
-	// than the closures have.
-	unitsPerWait = 40
+	// HotAfter runs of its blocks for every so many units in it, so compiling never costs
+	// much more than the closures have.
+	unitsPerWait = 8
 	// maxRegrowth is how often one block may be the cause of that.
 	maxRegrowth = 3
 	// A region that misspeculates this often is compiled again without speculation.
@@ -49,31 +49,44 @@ func newNativeTier(c *Cache) *nativeTier {
 	return &nativeTier{Code: code, cache: c, hotAfter: cmp.Or(c.config.HotAfter, defaultHotAfter)}
 }
 
+// lack says why closures run a block, or Go is needed to reach it.
+type lack uint8
+
+const (
+	noEntry lack = iota
+	// unfitEntry assumes what does not hold, as after a tail call from another function.
+	unfitEntry
+	unlinkedEntry
+)
+
 // want notes that native code for b would have helped, and makes some if that has
-// happened often. If linked, other native code is to reach it directly.
-func (t *nativeTier) want(b *block, linked bool) {
-	before := b.entry.Load()
-	if linked && before.Linked || !t.isHot(b, b.wanted.Add(1)) {
-		return
+// happened often.
+func (t *nativeTier) want(b *block, why lack) {
+	if b.isWanted(t.hotAfter) {
+		t.supply(b, why)
 	}
+}
+
+func (t *nativeTier) supply(b *block, why lack) {
 	t.cache.translating.Lock()
 	defer t.cache.translating.Unlock()
-	if !t.isHot(b, b.wanted.Swap(0)) {
+	before, start := b.entry.Load(), b.start()
+	if before != nil && (before.Linked || why == noEntry) {
 		return // another thread came first
 	}
-	b.entered.Store(true)
+	if start.waits++; start.waits <= start.units/unitsPerWait {
+		return
+	}
+	start.waits = 0
+	b.noteEntered()
 	// The whole function has the truer loops, so a region of b's own is the last resort.
-	if !linked && b.regrown < maxRegrowth {
+	if why == noEntry && b.regrown < maxRegrowth {
 		b.regrown++
-		t.compile(b.start())
+		t.compile(start)
 	}
 	if b.entry.Load() == before {
 		t.compile(b)
 	}
-}
-
-func (t *nativeTier) isHot(b *block, wanted uint32) bool {
-	return wanted/t.hotAfter > b.start().units.Load()/unitsPerWait
 }
 
 // misspeculated notes that a speculative check failed in the region that starts at pc.
@@ -94,7 +107,7 @@ func (t *nativeTier) compile(start *block) {
 		return
 	}
 	r := region.Build(t, start.source.PC(), t.Pinned())
-	start.units.Store(uint32(r.Units))
+	start.units = uint32(r.Units)
 	entries := t.Compile(r, !start.careful)
 	t.full = entries == nil
 	// A block may have two entries, of which the linked one comes first and assumes less.
@@ -108,7 +121,7 @@ func (t *nativeTier) compile(start *block) {
 			b := t.blockAt(e.PC)
 			if old := b.entry.Load(); linked || old == nil || !old.Linked || b.start() == start {
 				b.entry.Store(e)
-				b.wanted.Store(0)
+				b.forgetWanted()
 			}
 		}
 	}

@@ -66,11 +66,15 @@ func (w *Worker) runTiered(c *Cache, b *block, s *cpu.State, deadline uint64) {
 	}
 	for b != nil {
 		if b.trusted && !declined && amd64.Usable(s, deadline) {
-			if entry := b.entry.Load(); entry != nil && entry.Admits(s) {
+			switch entry := b.entry.Load(); {
+			case entry == nil:
+				c.tier.want(b, noEntry)
+			case entry.Admits(s):
 				b, declined = w.runNative(c, entry, s, deadline)
 				continue
+			default:
+				c.tier.want(b, unfitEntry)
 			}
-			c.tier.want(b, false)
 		}
 		declined = false
 		way := b.chain(s)
@@ -105,7 +109,7 @@ func (w *Worker) runNative(c *Cache, entry *amd64.Entry, s *cpu.State, deadline 
 	case exit.Cause == amd64.Misspeculated:
 		c.tier.misspeculated(exit.Region)
 	case exit.Cause == amd64.Arrived && !spent && next != nil && next.entry.Load() != nil:
-		c.tier.want(next, true)
+		c.tier.want(next, unlinkedEntry)
 	}
 	if next != nil && next.trusted && exit.Inside {
 		next.joinFunction(c.segmentAt(exit.Region).find(exit.Region))
