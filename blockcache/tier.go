@@ -49,42 +49,33 @@ func newNativeTier(c *Cache) *nativeTier {
 	return &nativeTier{Code: code, cache: c, hotAfter: cmp.Or(c.config.HotAfter, defaultHotAfter)}
 }
 
-// lack says why closures run a block, or Go is needed to reach it.
-type lack uint8
-
-const (
-	noEntry lack = iota
-	// unfitEntry assumes what does not hold, as after a tail call from another function.
-	unfitEntry
-	unlinkedEntry
-)
-
-// want notes that native code for b would have helped, and makes some if that has
-// happened often.
-func (t *nativeTier) want(b *block, why lack) {
+// want notes that a core has come to b and found no native code that admits it, and
+// makes some if that has happened often. If linked, other native code is to reach it directly.
+func (t *nativeTier) want(b *block, s *cpu.State, linked bool) {
 	if b.isWanted(t.hotAfter) {
-		t.supply(b, why)
+		t.supply(b, s, linked)
 	}
 }
 
-func (t *nativeTier) supply(b *block, why lack) {
+func (t *nativeTier) supply(b *block, s *cpu.State, linked bool) {
 	t.cache.translating.Lock()
 	defer t.cache.translating.Unlock()
-	before, start := b.entry.Load(), b.start()
-	if before != nil && (before.Linked || why == noEntry) {
-		return // another thread came first
+	served := func() bool {
+		entry := b.entry.Load()
+		return entry != nil && entry.Admits(s) && (entry.Linked || !linked)
 	}
-	if start.waits++; start.waits <= start.units/unitsPerWait {
+	start := b.start()
+	if start.waits++; served() || start.waits <= start.units/unitsPerWait {
 		return
 	}
 	start.waits = 0
 	b.noteEntered()
 	// The whole function has the truer loops, so a region of b's own is the last resort.
-	if why == noEntry && b.regrown < maxRegrowth {
+	if !linked && b.regrown < maxRegrowth {
 		b.regrown++
 		t.compile(start)
 	}
-	if b.entry.Load() == before {
+	if !served() {
 		t.compile(b)
 	}
 }

@@ -66,15 +66,11 @@ func (w *Worker) runTiered(c *Cache, b *block, s *cpu.State, deadline uint64) {
 	}
 	for b != nil {
 		if b.trusted && !declined && amd64.Usable(s, deadline) {
-			switch entry := b.entry.Load(); {
-			case entry == nil:
-				c.tier.want(b, noEntry)
-			case entry.Admits(s):
+			if entry := b.entry.Load(); entry != nil && entry.Admits(s) {
 				b, declined = w.runNative(c, entry, s, deadline)
 				continue
-			default:
-				c.tier.want(b, unfitEntry)
 			}
+			c.tier.want(b, s, false)
 		}
 		declined = false
 		way := b.chain(s)
@@ -109,7 +105,7 @@ func (w *Worker) runNative(c *Cache, entry *amd64.Entry, s *cpu.State, deadline 
 	case exit.Cause == amd64.Misspeculated:
 		c.tier.misspeculated(exit.Region)
 	case exit.Cause == amd64.Arrived && !spent && next != nil && next.entry.Load() != nil:
-		c.tier.want(next, unlinkedEntry)
+		c.tier.want(next, s, true)
 	}
 	if next != nil && next.trusted && exit.Inside {
 		next.joinFunction(c.segmentAt(exit.Region).find(exit.Region))
