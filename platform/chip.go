@@ -19,6 +19,7 @@ import (
 	"github.com/coremesh/coremesh/translate/mips"
 	"github.com/coremesh/coremesh/translate/or1k"
 	"github.com/coremesh/coremesh/translate/riscv"
+	"github.com/coremesh/coremesh/translate/thumb"
 )
 
 // What a CoreGroup has unless it says otherwise.
@@ -86,5 +87,5 @@ func (c Chip) withDefaults() Chip {
 
 // arches lists the instruction sets that cores can have.
 func arches() []*translate.Arch {
-	return []*translate.Arch{riscv.RV32(), riscv.RV64(), or1k.OR1K(), mips.MIPS32()}
+	return []*translate.Arch{riscv.RV32(), riscv.RV64(), or1k.OR1K(), thumb.ARMv7EM(), mips.MIPS32()}
 }

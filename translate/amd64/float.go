@@ -40,7 +40,7 @@ func (c *compiler) float(in *ir.Inst) bool {
 		c.deliverNumber(in)
 	case ir.FloatMin, ir.FloatMax:
 		c.minMax(in)
-	case ir.FloatCompare:
+	case ir.FloatCompare, ir.FloatOrder:
 		c.compareFloats(in)
 	case ir.FloatToIntegral:
 		c.roundToIntegral(in)
@@ -165,6 +165,12 @@ func (c *compiler) compareFloats(in *ir.Inst) {
 	c.Op(asm.Xor, 4, asm.R(asm.RAX), asm.R(asm.RAX))
 	c.CompareFloats(in.Args[0].Type.Size(), x[0], x[1])
 	c.JumpIf(asm.Unordered, c.decline())
+	if in.Op == ir.FloatOrder {
+		c.Set(asm.Above, asm.RAX)
+		c.Op(asm.Sbb, 4, asm.R(asm.RAX), asm.Imm(-ir.OrderEqual))
+		c.deliverFrom(in, asm.RAX)
+		return
+	}
 	const less, equal, greater = softfloat.Less, softfloat.Equal, softfloat.Greater
 	switch relations := in.Relations &^ softfloat.Unordered; relations {
 	case 0:

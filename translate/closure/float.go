@@ -83,6 +83,10 @@ func computeFloat(env *softfloat.Env, in *ir.Inst, a, b, c uint64) uint64 {
 		return env.Max(f, a, b)
 	case ir.FloatCompare:
 		return ir.Bit(env.Compare(f, a, b, in.Signals)&in.Relations != 0)
+	case ir.FloatOrder:
+		return [...]uint64{
+			softfloat.Less: ir.OrderLess, softfloat.Equal: ir.OrderEqual, softfloat.Greater: ir.OrderGreater, softfloat.Unordered: ir.Unordered,
+		}[env.Compare(f, a, b, in.Signals)]
 	case ir.FloatToIntegral:
 		return env.RoundToIntegral(f, a, in.Signals)
 	case ir.FloatToHalf:

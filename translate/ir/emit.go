@@ -116,6 +116,11 @@ func (b *Builder) CompareFloats(relations softfloat.Relations, signals bool, x, 
 	return b.emit(Inst{Op: FloatCompare, Type: b.word, Relations: relations, Signals: signals, Args: [3]Value{x, y}})
 }
 
+// OrderFloats returns how x stands to y.
+func (b *Builder) OrderFloats(signals bool, x, y Value) Value {
+	return b.emit(Inst{Op: FloatOrder, Type: I32, Signals: signals, Args: [3]Value{x, y}})
+}
+
 // RoundToIntegral returns x rounded to a whole number.
 func (b *Builder) RoundToIntegral(rounding softfloat.Rounding, signals bool, x Value) Value {
 	return b.emit(Inst{Op: FloatToIntegral, Type: x.Type, Rounding: rounding, Signals: signals, Args: [3]Value{x}})

@@ -15,6 +15,8 @@ func fold(in *Inst) (Value, bool) {
 		return Const(in.Type, in.Eval(a.Const, b.Const, c.Const)), true
 	case in.Op == Extend:
 		return *a, in.Type == a.Type && in.Size == a.Type.Size()
+	case in.Op == Select && *b == *c:
+		return *b, true
 	case in.Op == Select && a.IsConst():
 		if a.Const != 0 {
 			return *b, true

@@ -3,7 +3,8 @@
 //
 // A block is a list of units. A unit is one guest instruction, or a branch with
 // its delay slot, and retires as a whole: it writes no guest register until it
-// can no longer stop. An engine may therefore abandon a unit and start it again.
+// can no longer stop, but for loading one that it has not read. An engine may
+// therefore abandon a unit and start it again.
 package ir
 
 import (

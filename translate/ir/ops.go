@@ -47,6 +47,7 @@ const (
 	FloatMin
 	FloatMax
 	FloatCompare // 1 if a stands to b in one of the Relations, else 0
+	FloatOrder   // how a stands to b: one of the Order values, or Unordered
 	FloatToIntegral
 	FloatSign // a with the sign that the Sign rule takes from b
 	FloatClass
@@ -137,6 +138,7 @@ var opTable = [opCount]struct {
 	FloatMin:        {"float_min", 'f', "rr", stops | changes},
 	FloatMax:        {"float_max", 'f', "rr", stops | changes},
 	FloatCompare:    {"float_compare", 'i', "fa", stops | changes},
+	FloatOrder:      {"float_order", 'i', "fa", stops | changes},
 	FloatToIntegral: {"float_to_integral", 'f', "r", stops | changes | rounds},
 	FloatSign:       {"float_sign", 'f', "rr", stops},
 	FloatClass:      {"float_class", 'i', "f", stops},
@@ -202,6 +204,15 @@ func (c Cond) Swapped() Cond {
 func (c Cond) String() string {
 	return [...]string{"==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u"}[c]
 }
+
+// The results of FloatOrder. Comparing one with OrderEqual as an integer tells them
+// apart, and overflows for Unordered.
+const (
+	OrderLess = iota
+	OrderEqual
+	OrderGreater
+	Unordered = 1 << 31
+)
 
 // SignRule says where FloatSign gets its sign.
 type SignRule uint8

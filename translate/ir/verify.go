@@ -9,14 +9,14 @@ import (
 
 // Verify checks what back ends assume of a block: types agree with the op table,
 // a temporary is written before it is read in the same unit, and no unit can stop
-// after it has written a guest register.
+// after it has written a guest register that it has read, or from anything but memory.
 func (b *Block) Verify() error {
-	var temps RegSet
+	var temps, read RegSet
 	var unit uint8
 	var wroteGuest bool
 	enter := func(u uint8) {
 		if u != unit {
-			unit, temps, wroteGuest = u, RegSet{}, false
+			unit, temps, read, wroteGuest = u, RegSet{}, RegSet{}, false
 		}
 	}
 	undefined := func(values ...Value) error {
@@ -39,9 +39,9 @@ func (b *Block) Verify() error {
 		if err := errors.Join(undefined(in.Inputs()...), in.verifyTypes()); err != nil {
 			return fmt.Errorf("%v: %w", in, err)
 		}
-		if in.Type != Void {
+		if read.AddValues(in.Inputs()...); in.Type != Void {
 			temps.Add(in.Dst)
-			wroteGuest = wroteGuest || in.Dst < cpu.FirstTemp
+			wroteGuest = wroteGuest || in.Dst < cpu.FirstTemp && (in.Op != Load || read.Has(in.Dst))
 		}
 	}
 	enter(uint8(len(b.Units) - 1))

@@ -11,6 +11,7 @@ type Arith byte
 const (
 	Add Arith = 0
 	Or  Arith = 1
+	Sbb Arith = 3
 	And Arith = 4
 	Sub Arith = 5
 	Xor Arith = 6
