@@ -60,7 +60,7 @@ const (
 	// Send starts a message of Size bytes to Peer, with the tag Value.
 	Send
 	// Receive is the message's arrival in the receiver's buffer. Peer sent it at
-	// Since, and Cause is the Send.
+	// Since, Cause is the Send, and Site is where the receive was posted.
 	Receive
 	// StealRequest asks Peer for work. Steal, which brings some, or StealFailure
 	// answers it; their Since and Cause are the request's.

@@ -79,7 +79,7 @@ func (p *requestPacket) Fire(machine.Time) {
 	} else if w := t.window(); w != nil {
 		t.perform(w)
 		if tracer := t.owner.device.tracer; tracer != nil {
-			tracer.recordReceive(t, t.size)
+			tracer.recordReceive(t, t.size, Site{})
 		}
 	}
 	t.peer.sendTo(t.owner, t.replySize(), nil, (*replyPacket)(t))

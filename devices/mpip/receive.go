@@ -72,6 +72,9 @@ func (m *transfer) deliverFromInbox() {
 // deliver copies a message's payload to its receive, and ends that.
 func (m *transfer) deliver(payload []byte) {
 	r := m.receive
+	if tracer := r.owner.device.tracer; tracer != nil {
+		tracer.recordReceive(m, min(m.size, r.size), r.site)
+	}
 	if !r.owner.core.Finished() {
 		copy(r.owner.target(r.address, min(m.size, r.size), r.site), payload)
 	}

@@ -41,13 +41,13 @@ func (r *tracer) recordSend(m *transfer) {
 func (r *tracer) resume(m *transfer) { r.Origin.Event = r.sends[m.ticket].event }
 
 // recordReceive records a message's end, which moves some bytes to or from its receiver's RAM.
-func (r *tracer) recordReceive(m *transfer, moved uint32) {
+func (r *tracer) recordReceive(m *transfer, moved uint32, receive Site) {
 	if r.resume(m); r.Records(trace.Model) {
 		sent := r.sends[m.ticket]
 		r.Add(&trace.Event{
 			Kind: trace.Receive, Core: m.peer.id, Peer: m.owner.id, Time: trace.Time(m.owner.device.machine.Now()),
 			Since: sent.time, Cause: sent.event, Size: uint64(m.size), Value: int64(m.key.tag),
-		}, 0)
+		}, max(receive.Caller&^1, 1)-1)
 	}
 	m.peer.recordDMA(moved, m.command != CommandGet)
 }

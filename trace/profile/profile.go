@@ -1,0 +1,188 @@
+// Package profile analyses a trace: how each core spent its time, the critical path, and
+// which source lines the time went to.
+package profile
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/coremesh/coremesh/trace"
+)
+
+// Time is a trace's.
+type Time = trace.Time
+
+// Profile is what one reading of a trace tells.
+type Profile struct {
+	Header trace.Header
+	Events uint64
+	// Start and End bound the time that the trace covers.
+	Start, End Time
+	Cores      []Core
+	Path       Path
+
+	// Each list has its most costly entry first.
+	Calls     []*CallSite
+	Functions []*Hotspot
+	Lines     []*Hotspot
+	Regions   []*Region
+
+	// Messages and Bytes count the sends.
+	Messages, Bytes uint64
+	Traffic         Matrix
+	Stealing        Stealing
+	// Density counts events over time.
+	Density Histogram
+}
+
+// Span returns the length of the time that the trace covers.
+func (p *Profile) Span() Time { return p.End - p.Start }
+
+// State is what a core does at a time.
+type State uint8
+
+const (
+	Computing State = iota // runs the user's code, or the C library for it
+	Library                // runs MPI or the work-stealing scheduler
+	Waiting
+	States
+)
+
+// Split is an amount of time, by State.
+type Split [States]Time
+
+// Total adds up the parts.
+func (s Split) Total() Time { return s[Computing] + s[Library] + s[Waiting] }
+
+// Busy is the time in which instructions ran.
+func (s Split) Busy() Time { return s[Computing] + s[Library] }
+
+// Core is one core's time, from the profile's Start to End.
+type Core struct {
+	Split
+	End Time
+	// Recorded is false for a core that the trace leaves out.
+	Recorded bool
+	// Messages counts those that it sent and those sent to it.
+	Messages uint64
+	Steals   StealCounts
+
+	steps   []step
+	causes  []dependency
+	samples []sample
+}
+
+// step begins a stretch in one state, which lasts until the next.
+type step struct {
+	start Time
+	// call is the index of the site that the stretch lies in or, if it computes, leads up to.
+	call  int32
+	state State
+}
+
+// dependency says that a core could go on at end only because of what peer did at since.
+type dependency struct {
+	start, end, since Time
+	peer, call        int32
+}
+
+type sample struct {
+	time, weight Time
+	site         trace.SiteID
+}
+
+// CallSite is a source line that calls the library, or that waits.
+type CallSite struct {
+	// Name is the library's function. It is empty where a core waited outside any.
+	Name  string
+	Place trace.Frame
+	Calls uint64
+	// Split holds the time in the call and, as Computing, that since the core's previous call.
+	Split
+	// Late is the waiting for another core to act. The rest of it is the network's.
+	Late Time
+	// Critical is the part of Split that lies on the critical path.
+	Critical Split
+	// Work is each core's part of Computing, and LateBy each core's part in causing Late.
+	Work, LateBy map[int32]Time
+	// LateAt is Late by the call in which the other core acted.
+	LateAt map[*CallSite]Time
+}
+
+// String gives "MPI_Recv at ring.c:12".
+func (c *CallSite) String() string {
+	switch {
+	case c.Place == trace.Frame{} && c.Name == "":
+		return "the end of the program"
+	case c.Place == trace.Frame{}:
+		return c.Name
+	case c.Name == "":
+		return Where(c.Place)
+	case c.Place.File == "":
+		return c.Name + " in " + c.Place.Function
+	}
+	return c.Name + " at " + Line(c.Place)
+}
+
+// Line gives "ring.c:12", or nothing if that is unknown.
+func Line(f trace.Frame) string {
+	if f.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", path.Base(f.File), f.Line)
+}
+
+// Where gives "main at ring.c:12", or as much of it as is known.
+func Where(f trace.Frame) string {
+	switch {
+	case f.Function == "" && f.File == "":
+		return "code without symbols"
+	case f.Function == "" || f.File == "":
+		return f.Function + Line(f)
+	}
+	return f.Function + " at " + Line(f)
+}
+
+// Hotspot is a function or a line, with the running time that its samples stand for.
+type Hotspot struct {
+	// Place is a function's hottest line.
+	Place          trace.Frame
+	Samples        uint64
+	Time, Critical Time
+	ByCore         map[int32]Time
+}
+
+// Region is the time within the user's regions of one name.
+type Region struct {
+	Name   string
+	Calls  uint64
+	Time   Time
+	ByCore map[int32]Time
+}
+
+// StealCounts counts what a core, or all, did in work stealing.
+type StealCounts struct {
+	Requests, Steals, Tasks uint64
+	// Robbed counts the steals by others.
+	Robbed uint64
+}
+
+// Stealing sums up work stealing.
+type Stealing struct {
+	StealCounts
+	// Latency is the time from requests to their answers, of which there were Answers.
+	Latency Time
+	Answers uint64
+	// Successes and Failures count the answers over time.
+	Successes, Failures Histogram
+}
+
+// Largest returns the key with the most time. Of equal ones, it is the first by less.
+func Largest[Key comparable](times map[Key]Time, less func(a, b Key) bool) (key Key, most Time) {
+	for k, time := range times {
+		if time > most || time == most && most > 0 && less(k, key) {
+			key, most = k, time
+		}
+	}
+	return key, most
+}

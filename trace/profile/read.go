@@ -1,0 +1,289 @@
+package profile
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/coremesh/coremesh/trace"
+)
+
+// builder follows each core through its events.
+type builder struct {
+	*Profile
+	reader *trace.Reader
+	lanes  []lane
+	// calls starts with the end of the program.
+	calls     []*CallSite
+	callBySite map[callKey]int32
+	callByPlace map[callPlace]int32
+	regions   map[trace.Name]*Region
+}
+
+type callKey struct {
+	name trace.Name
+	site trace.SiteID
+}
+
+// callPlace is the same for a line in all of a run's programs, and in all its inlined copies.
+type callPlace struct {
+	name  string
+	place trace.Frame
+}
+
+type lane struct {
+	// open holds the calls and tasks that the core is in, as the steps that they began with.
+	open []step
+	// unassigned is the first of the core's steps that may lead up to no call yet.
+	unassigned int
+}
+
+const endOfProgram = 0
+
+// Read reads the rest of a trace.
+func Read(r *trace.Reader) (*Profile, error) {
+	start, cores := r.Header.Selection.From, r.Header.Cores
+	b := builder{
+		Profile: &Profile{
+			Header: r.Header, Start: start, End: start, Cores: make([]Core, cores), Traffic: NewMatrix(cores),
+			Density: newHistogram(start), Stealing: Stealing{Successes: newHistogram(start), Failures: newHistogram(start)},
+		},
+		reader: r, lanes: make([]lane, cores), calls: []*CallSite{newCallSite(callPlace{})},
+		callBySite: map[callKey]int32{}, callByPlace: map[callPlace]int32{}, regions: map[trace.Name]*Region{},
+	}
+	for id := range b.Cores {
+		if c := &b.Cores[id]; r.Header.Selection.Cores.Has(int32(id)) {
+			c.Recorded, c.End, c.steps = true, start, []step{{start: start}}
+		}
+	}
+	for _, e := range r.Events() {
+		b.Events++
+		if b.Density.add(e.Time); b.Cores[e.Core].Recorded && e.Time >= start {
+			b.add(e)
+		}
+	}
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	b.findEnd()
+	b.splitTime()
+	b.blameWaits()
+	b.followPath()
+	b.findHotspots()
+	b.list()
+	return b.Profile, nil
+}
+
+func newCallSite(key callPlace) *CallSite {
+	return &CallSite{Name: key.name, Place: key.place, Work: map[int32]Time{}, LateBy: map[int32]Time{}, LateAt: map[*CallSite]Time{}}
+}
+
+func (b *builder) callOf(e *trace.Event) int32 {
+	index, known := b.callBySite[callKey{e.Name, e.Site}]
+	if !known {
+		key := callPlace{b.reader.Names[e.Name], b.reader.Sites[e.Site].Place()}
+		if index, known = b.callByPlace[key]; !known {
+			index, b.calls = int32(len(b.calls)), append(b.calls, newCallSite(key))
+			b.callByPlace[key] = index
+		}
+		b.callBySite[callKey{e.Name, e.Site}] = index
+	}
+	return index
+}
+
+func (b *builder) add(e *trace.Event) {
+	c, l := &b.Cores[e.Core], &b.lanes[e.Core]
+	switch e.Kind {
+	case trace.Call:
+		call := b.callOf(e)
+		b.calls[call].Calls++
+		l.open = append(l.open, step{call: call, state: Library})
+		l.enter(c, step{e.Time, call, Library})
+	case trace.Task:
+		c.Steals.Tasks++
+		l.open = append(l.open, step{})
+		l.resume(c, e.Time)
+	case trace.End:
+		b.endSpan(e)
+	case trace.Wait:
+		b.wait(e)
+	case trace.Sample:
+		c.samples = append(c.samples, sample{e.Time, e.Duration, e.Site})
+	case trace.Send:
+		b.Messages++
+		b.Bytes += e.Size
+		c.Messages++
+		b.Cores[e.Peer].Messages++
+		b.Traffic.Add(int(e.Core), int(e.Peer), 1, e.Size)
+	case trace.StealRequest, trace.Steal, trace.StealFailure:
+		b.steal(e)
+	case trace.Region, trace.Finish:
+	default:
+		return // not the core's own doing, and so perhaps after its end
+	}
+	c.End = max(c.End, e.Time)
+}
+
+func (b *builder) endSpan(e *trace.Event) {
+	if l := &b.lanes[e.Core]; trace.Kind(e.Value) != trace.Region {
+		l.open = l.open[:max(len(l.open)-1, 0)]
+		l.resume(&b.Cores[e.Core], e.Time)
+		return
+	}
+	region := b.regions[e.Name]
+	if region == nil {
+		region = &Region{Name: b.reader.Names[e.Name], ByCore: map[int32]Time{}}
+		b.regions[e.Name], b.Regions = region, append(b.Regions, region)
+	}
+	region.Calls++
+	region.Time += e.Duration
+	region.ByCore[e.Core] += e.Duration
+}
+
+func (b *builder) wait(e *trace.Event) {
+	c, l, end := &b.Cores[e.Core], &b.lanes[e.Core], e.Time+e.Duration
+	call := l.inner().call
+	if l.inner().state != Library {
+		call = b.callOf(e)
+		b.calls[call].Calls++
+	}
+	l.enter(c, step{e.Time, call, Waiting})
+	l.resume(c, end)
+	c.causes, c.End = append(c.causes, dependency{e.Time, end, e.Since, e.Peer, call}), max(c.End, end)
+}
+
+func (b *builder) steal(e *trace.Event) {
+	c, all := &b.Cores[e.Core], &b.Stealing
+	switch e.Kind {
+	case trace.StealRequest:
+		c.Steals.Requests++
+		b.Traffic.Add(int(e.Core), int(e.Peer), 1, 0)
+		return
+	case trace.Steal:
+		c.Steals.Steals++
+		b.Cores[e.Peer].Steals.Robbed++
+		all.Successes.add(e.Time)
+	default:
+		all.Failures.add(e.Time)
+	}
+	all.Answers++
+	all.Latency += max(e.Time-e.Since, 0)
+}
+
+func (l *lane) inner() step {
+	if len(l.open) == 0 {
+		return step{}
+	}
+	return l.open[len(l.open)-1]
+}
+
+// resume goes on in the innermost open span.
+func (l *lane) resume(c *Core, at Time) {
+	next := l.inner()
+	next.start = at
+	l.enter(c, next)
+}
+
+func (l *lane) enter(c *Core, next step) {
+	if last := len(c.steps) - 1; c.steps[last].start == next.start {
+		c.steps = c.steps[:last]
+	}
+	if next.state != Computing {
+		for i := l.unassigned; i < len(c.steps); i++ {
+			if c.steps[i].state == Computing {
+				c.steps[i].call = next.call
+			}
+		}
+		l.unassigned = len(c.steps)
+	}
+	c.steps = append(c.steps, next)
+}
+
+// findEnd also takes the run's own time, which a limit may put past every core's.
+func (b *builder) findEnd() {
+	for id := range b.Cores {
+		b.End = max(b.End, b.Cores[id].End)
+	}
+	var result struct {
+		Time Time `json:"time_ps"`
+	}
+	if selection := b.Header.Selection; selection.Cores == nil && json.Unmarshal(b.reader.Result, &result) == nil {
+		b.End = max(b.End, min(result.Time, selection.End()))
+	}
+}
+
+// Stretch is a time in one State.
+type Stretch struct {
+	Start, End Time
+	State      State
+}
+
+// Stretches gives the core's time, in order and without gaps.
+func (c *Core) Stretches(yield func(Stretch) bool) {
+	for i, s := range c.steps {
+		if !yield(Stretch{s.start, c.endOfStep(i), s.state}) {
+			return
+		}
+	}
+}
+
+func (c *Core) endOfStep(i int) Time {
+	if i+1 < len(c.steps) {
+		return c.steps[i+1].start
+	}
+	return c.End
+}
+
+// stepBefore returns the index of the last step that starts before a time, or 0.
+func (c *Core) stepBefore(at Time) int {
+	i, _ := slices.BinarySearchFunc(c.steps, at, func(s step, at Time) int { return cmp.Compare(s.start, at) })
+	return max(i-1, 0)
+}
+
+func (b *builder) splitTime() {
+	work := make([]Time, len(b.calls))
+	for id := range b.Cores {
+		c := &b.Cores[id]
+		for i, s := range c.steps {
+			length := c.endOfStep(i) - s.start
+			c.Split[s.state] += length
+			b.calls[s.call].Split[s.state] += length
+			if s.state == Computing {
+				work[s.call] += length
+			}
+		}
+		for call, time := range work {
+			if time > 0 {
+				b.calls[call].Work[int32(id)], work[call] = time, 0
+			}
+		}
+		b.Stealing.Requests += c.Steals.Requests
+		b.Stealing.Steals += c.Steals.Steals
+		b.Stealing.Tasks += c.Steals.Tasks
+	}
+}
+
+func (b *builder) blameWaits() {
+	for id := range b.Cores {
+		for _, d := range b.Cores[id].causes {
+			late := min(d.since, d.end) - d.start
+			if late <= 0 || d.peer == trace.NoCore || int(d.peer) == id {
+				continue
+			}
+			call, peer := b.calls[d.call], &b.Cores[d.peer]
+			call.Late += late
+			call.LateBy[d.peer] += late
+			if peer.Recorded {
+				call.LateAt[b.calls[peer.steps[peer.stepBefore(d.since)].call]] += late
+			}
+		}
+	}
+}
+
+func (b *builder) list() {
+	b.Calls = slices.DeleteFunc(slices.Clone(b.calls), func(c *CallSite) bool { return c.Total() == 0 })
+	slices.SortStableFunc(b.Calls, func(a, b *CallSite) int {
+		return cmp.Compare(b.Split[Library]+b.Split[Waiting], a.Split[Library]+a.Split[Waiting])
+	})
+	slices.SortStableFunc(b.Regions, func(a, b *Region) int { return cmp.Compare(b.Time, a.Time) })
+}
