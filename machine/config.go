@@ -26,6 +26,9 @@ type Config struct {
 	Limits  Limits
 	Measure Measure
 	Tracing Tracing
+	// Debugger and InstructionTrace each make the run use one thread. Neither goes with Tracing.
+	Debugger         Debugger
+	InstructionTrace InstructionTrace
 	// Native compiles hot code to machine code where the host allows.
 	Native bool
 	// Listing, if set, gets that code beside its IR, from any thread.
@@ -40,6 +43,8 @@ type Config struct {
 type Group struct {
 	Count int
 	Image *image.Image
+	// Path is the image's file, for a debugger.
+	Path string
 	// Args starts with the program's name.
 	Args  []string
 	Clock Frequency

@@ -71,6 +71,7 @@ func (c *Core) endRun(outcome Outcome, exitCode int, returnAddress uint64, what 
 	if c.machine.ending != nil {
 		return
 	}
+	c.machine.probe.blame(c)
 	report := fmt.Sprintf("rank %d %s", c.id, strings.TrimSuffix(what, ","))
 	if place, ok := c.userPlace(returnAddress); ok {
 		report = fmt.Sprintf("rank %d %s in %v", c.id, what, place)

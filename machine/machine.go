@@ -31,6 +31,7 @@ type Machine struct {
 	recorder *trace.Recorder
 
 	scheduler
+	probe    *Probe // nil unless the run is debugged
 	watch    watch
 	now      Time
 	lag      Lag // of the current commit
@@ -41,6 +42,8 @@ type Machine struct {
 	failure   *ending
 	ending    *ending
 	hostLimit HostLimit
+
+	rosters int
 
 	warnings        []string
 	droppedWarnings int

@@ -57,15 +57,9 @@ func (m *Machine) endNap(c *Core) {
 	s, turn := c.state, c.spin.trial.loop
 	*c.spin = spin{}
 	if now := c.Clock().Cycles(m.now); now > s.Cycles {
-		turns := (now - 1 - s.Cycles) / turn.cycles
-		if c.traced != nil {
-			c.recordWait(s.Cycles + turns*turn.cycles)
-		}
-		s.Instructions += turns * turn.instructions
-		s.Cycles += turns * turn.cycles
-		c.waited += turns * turn.cycles
-		m.skipped += turns * turn.instructions
+		c.skipTurns(turn, (now-1-s.Cycles)/turn.cycles)
 	}
+	m.probe.setCatchingUp(true)
 	for polls := 0; ; {
 		c.commitCounts()
 		if s.Exit.Reason == cpu.Access { // else a sampling point
@@ -82,7 +76,19 @@ func (m *Machine) endNap(c *Core) {
 			break
 		}
 	}
+	m.probe.setCatchingUp(false)
 	m.file(c)
+}
+
+func (c *Core) skipTurns(turn loop, turns uint64) {
+	s := c.state
+	if c.traced != nil {
+		c.recordWait(s.Cycles + turns*turn.cycles)
+	}
+	s.Instructions += turns * turn.instructions
+	s.Cycles += turns * turn.cycles
+	c.waited += turns * turn.cycles
+	c.machine.skipped += turns * turn.instructions
 }
 
 // endNaps gives the napping cores the counts that they would have by now.

@@ -30,6 +30,9 @@ func (c *Core) Writable(address, size uint64) ([]byte, error) {
 type ownMemory Core
 
 func (c *ownMemory) Readable(address, size uint64) ([]byte, error) {
+	if p := c.machine.probe; p != nil {
+		p.noteTransfer((*Core)(c), address, size, false)
+	}
 	if span := c.group.Readable; span.Holds(address, size) {
 		return c.ram[address-span.Start:][:size:size], nil
 	}
@@ -40,6 +43,9 @@ func (c *ownMemory) Readable(address, size uint64) ([]byte, error) {
 }
 
 func (c *ownMemory) Writable(address, size uint64) ([]byte, error) {
+	if p := c.machine.probe; p != nil {
+		p.noteTransfer((*Core)(c), address, size, true)
+	}
 	g := c.group
 	if g.Trusted.Writable.Holds(address, size) {
 		return c.ram[address-g.Readable.Start:][:size:size], nil

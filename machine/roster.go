@@ -31,8 +31,12 @@ type rankGroup struct {
 	lines []string
 }
 
+// Rosters counts the lists of what cores are doing. The machine stands still while it makes one.
+func (m *Machine) Rosters() int { return m.rosters }
+
 // roster returns indented lines, each after a newline, on what the chosen cores are doing.
 func (m *Machine) roster(chosen func(*Core) bool) string {
+	m.rosters++
 	var groups []*rankGroup
 	byLikeness := map[likeness]*rankGroup{}
 	total := 0

@@ -12,13 +12,14 @@ import (
 type runner struct {
 	engine *blockcache.Worker
 	bus    bus
+	probe  *Probe
 	// access and call are lent to devices and to semihosting, to spare allocations.
 	access Access
 	call   semihost.Call
 }
 
 func (m *Machine) newRunner() *runner {
-	return &runner{engine: blockcache.NewWorker(), bus: m.bus}
+	return &runner{engine: blockcache.NewWorker(), bus: m.bus, probe: m.probe}
 }
 
 // advance runs an open core for about slice cycles, or until it stops at an
@@ -33,7 +34,12 @@ func (r *runner) advance(c *Core, slice uint64) {
 	for {
 		// An instruction takes a cycle or more, so this deadline is never late for their limit.
 		allowed := c.instructionLimit + 1 - min(s.Instructions, c.instructionLimit+1)
-		if deadline := min(end, s.Cycles+allowed); c.traced == nil {
+		if deadline := min(end, s.Cycles+allowed); r.probe != nil {
+			if !r.probe.execute(c, deadline) {
+				c.time = g.clock.Time(s.Cycles)
+				return
+			}
+		} else if c.traced == nil {
 			r.engine.Run(c.cache, s, deadline)
 		} else if !r.runTraced(c, deadline) {
 			c.phase = spilling

@@ -28,6 +28,7 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 	ctx, stopWatching := m.watch.start(ctx, m.config)
 	defer stopWatching()
 	m.host.AbandonInputOn(ctx)
+	m.probe = m.newProbe(ctx)
 	m.runner = m.newRunner()
 	defer m.runner.engine.Close()
 	if threads := min(m.config.Threads, len(m.cores)); threads > 1 {
@@ -40,13 +41,20 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 		m.opened.add(&m.cores[id])
 	}
 
+	if m.probe != nil {
+		m.probe.run()
+	}
 	for m.ending == nil {
 		m.step()
 	}
 	m.endNaps()
 	m.finishTrace()
 	err := m.host.Finish()
-	return m.result(time.Since(started)), err
+	result := m.result(time.Since(started))
+	if m.probe != nil {
+		m.probe.finish(&result)
+	}
+	return result, err
 }
 
 // step commits the earliest event or interaction. If an open core may yet
@@ -130,6 +138,10 @@ func (m *Machine) catchUp(c *Core) {
 }
 
 func (m *Machine) runInline(c *Core, slice uint64) {
+	if m.probe != nil {
+		m.probe.runInline(c, slice)
+		return
+	}
 	m.opened.remove(c)
 	m.runner.advance(c, slice)
 	m.file(c)
@@ -144,6 +156,9 @@ func (c *Core) settle() {
 }
 
 func (m *Machine) runToInteraction(c *Core) {
+	if m.probe != nil && m.probe.standing {
+		return // a debugger only looks
+	}
 	if c.phase == napping {
 		m.endNap(c)
 	}

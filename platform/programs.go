@@ -25,6 +25,7 @@ type request struct{ program, isa string }
 type loadedProgram struct {
 	image  *image.Image
 	sha256 string
+	path   string
 }
 
 // load returns what the machine needs to know of a group, and what the result says of it.
@@ -43,7 +44,7 @@ func (l *loader) load(group CoreGroup) (machine.Group, Program, error) {
 	name := filepath.Base(group.Program)
 	costs, _ := group.costs() // the chip is valid
 	return machine.Group{
-			Count: group.Count, Image: program.image, Args: append([]string{name}, group.Args...),
+			Count: group.Count, Image: program.image, Path: program.path, Args: append([]string{name}, group.Args...),
 			Clock: group.Clock, RAM: group.RAM, Costs: costs,
 		}, Program{
 			Name: name, SHA256: program.sha256, Compiler: program.image.Compiler(), Args: append([]string{}, group.Args...),
@@ -74,8 +75,9 @@ func (l *loader) read(r request) (program *loadedProgram, err error) {
 	if r.isa != "" && r.isa != parsed.Arch.Name {
 		return nil, fmt.Errorf("%s is built for %s, not %s: rebuild it, or leave the ISA out", r.program, parsed.Arch.Name, r.isa)
 	}
-	l.loaded[r] = &loadedProgram{parsed, fmt.Sprintf("%x", sha256.Sum256(content))}
-	return l.loaded[r], nil
+	path, err = filepath.Abs(path)
+	l.loaded[r] = &loadedProgram{parsed, fmt.Sprintf("%x", sha256.Sum256(content)), path}
+	return l.loaded[r], err
 }
 
 func readProgramFile(path string) ([]byte, error) {

@@ -20,6 +20,7 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 	config := machine.Config{
 		Env: job.Env, IO: job.IO, Limits: job.Limits, Measure: job.Measure, Tracing: job.Trace.tracing(), Native: job.Engine != EngineClosure,
 		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress, Listing: job.Listing,
+		Debugger: job.Debugger, InstructionTrace: job.InstructionTrace,
 	}
 	result := newResult(chip, job)
 	windows, _ := chip.windows() // the chip is valid

@@ -65,7 +65,9 @@ type Device struct {
 	serial   uint64 // of the last transfer to enter a queue
 	finished int
 	snapshot *Snapshot
-	tracer   *tracer // nil unless the run is traced
+	// snapshotFor numbers the roster whose waits snapshot explains.
+	snapshotFor int
+	tracer      *tracer // nil unless the run is traced
 
 	messages, bytes uint64
 }
@@ -125,9 +127,8 @@ func (d *Device) Explain(c *machine.Core) machine.Wait {
 	if channel := &d.channels[c.ID()]; !channel.parked && channel.polled == 0 {
 		return channel.explainPaper()
 	}
-	// Waits are explained only once the run is over, so one snapshot serves all.
-	if d.snapshot == nil {
-		d.snapshot = d.takeSnapshot()
+	if roster := d.machine.Rosters(); d.snapshot == nil || d.snapshotFor != roster {
+		d.snapshot, d.snapshotFor = d.takeSnapshot(), roster
 	}
 	if channel := &d.channels[c.ID()]; !channel.parked {
 		d.snapshot.addPoll(channel)

@@ -31,6 +31,7 @@ func newRootCommand() *cobra.Command {
 		newExamplesCommand(),
 		newPlatformCommand(),
 		newTrafficCommand(),
+		newExportCommand(),
 		newDoctorCommand(),
 	)
 	return root

@@ -24,6 +24,7 @@ type runOptions struct {
 	job         jobFlags
 	stats       string
 	trace       platform.Trace
+	debug       debugFlags
 	hostProfile string
 	hostCode    string
 	quiet       bool
@@ -52,6 +53,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&options.stats, "stats", "", "write the result as JSON to `FILE`")
 	flags.StringVar(&options.trace.Path, "trace", "", "record the run in `FILE`, for coremesh report and export")
 	registerTraceSelection(flags, &options.trace)
+	options.debug.register(flags)
 	flags.StringVar(&options.hostProfile, "host-profile", "", "profile the simulator into the working directory; `KIND` is "+profileKindNames())
 	flags.StringVar(&options.hostCode, "host-code", "", "list the generated machine code, beside its IR, in `FILE`")
 	flags.BoolVarP(&options.quiet, "quiet", "q", false, "print no progress and no summary")
@@ -60,7 +62,7 @@ func newRunCommand() *cobra.Command {
 
 func (o *runOptions) run(ctx context.Context, program string, args []string) error {
 	chip, description, err := o.chip.chip()
-	if err = cmp.Or(err, checkWritable(o.stats)); err != nil {
+	if err = cmp.Or(err, checkWritable(o.stats, "the result", "--stats")); err != nil {
 		return err
 	}
 	if program == "" && slices.ContainsFunc(chip.Cores, func(g platform.CoreGroup) bool { return g.Program == "" }) {
@@ -70,8 +72,12 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 	job.Trace = o.trace
 	job.IO.Stdin, job.IO.Stdout, job.IO.Stderr = os.Stdin, os.Stdout, os.Stderr
 	job.IO.Interactive = isTerminal(os.Stdin)
+	stopDebugging, err := o.debug.start(&job, chip.CoreCount())
+	if err != nil {
+		return err
+	}
 	progress := newProgressLine(os.Stderr)
-	if isTerminal(os.Stderr) && !o.quiet {
+	if isTerminal(os.Stderr) && !o.quiet && job.Debugger == nil {
 		progress.follow(&job)
 	}
 	stopProfile, err := startProfile(o.hostProfile)
@@ -92,6 +98,7 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	result, err := platform.Run(ctx, chip, job)
+	err = cmp.Or(err, stopDebugging())
 	progress.clear()
 	if result == nil && ctx.Err() != nil {
 		return exitCode(machine.ExitInterrupted) // the compiler got the Ctrl-C too
@@ -111,8 +118,8 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 	return err
 }
 
-// checkWritable finds a bad path for the result before the run, and not after it.
-func checkWritable(path string) error {
+// checkWritable finds a bad path for an output before the run, and not after it.
+func checkWritable(path, content, flag string) error {
 	if path == "" {
 		return nil
 	}
@@ -124,7 +131,7 @@ func checkWritable(path string) error {
 		err = syscall.EISDIR
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write the result to %s (%w): give --stats a file in a writable folder", path, err)
+		return fmt.Errorf("cannot write %s to %s (%w): give %s a file in a writable folder", content, path, err, flag)
 	}
 	return nil
 }

@@ -1,0 +1,57 @@
+package gdb
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/coremesh/coremesh/trace"
+)
+
+const monitorHelp = `monitor counts       this rank's instructions, cycles and time
+monitor status       what each rank is doing, or waits for
+monitor ranks LIST   let only these ranks, such as 0,4-7, meet breakpoints and watchpoints
+monitor ranks all    let all ranks meet them
+`
+
+// monitor serves a command that the user has typed after "monitor".
+func (s *session) monitor(digits string) string {
+	command, err := hex.DecodeString(digits)
+	if err != nil {
+		return malformed
+	}
+	name, argument, _ := strings.Cut(strings.TrimSpace(string(command)), " ")
+	switch c := s.selected; name {
+	case "counts":
+		state := s.probe.State(c)
+		s.print(fmt.Sprintf("rank %d: %d instructions, %d cycles, %v\n", c.ID(), state.Instructions, state.Cycles, c.Clock().Time(state.Cycles)))
+	case "status":
+		s.print(strings.TrimPrefix(s.probe.Roster(), "\n") + "\n")
+	case "ranks":
+		if err := s.heedOnly(strings.TrimSpace(argument)); err != nil {
+			s.print(err.Error() + "\n")
+		}
+	default:
+		s.print(monitorHelp)
+	}
+	return done
+}
+
+func (s *session) heedOnly(list string) error {
+	var ranks trace.Cores
+	if list != "all" {
+		if err := ranks.UnmarshalText([]byte(list)); err != nil {
+			return err
+		}
+	}
+	heeded, some := make([]bool, len(s.shown)), false
+	for _, c := range s.cores {
+		heeded[c.ID()] = ranks.Has(int32(c.ID()))
+		some = some || heeded[c.ID()]
+	}
+	if !some {
+		return fmt.Errorf("no thread is among the ranks %v: see `info threads`", ranks)
+	}
+	s.heeded = heeded
+	return nil
+}

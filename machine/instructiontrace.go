@@ -1,0 +1,137 @@
+package machine
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/coremesh/coremesh/blockcache"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// InstructionTrace asks for a line of text for each instruction that some cores retire.
+type InstructionTrace struct {
+	// To gets one write for each line, so it should be buffered. An error ends the run.
+	To      io.Writer
+	Follows func(rank int) bool
+}
+
+const instructionColumns = "# rank\tcycle\taddress\tplace\tinstruction\twrites\n"
+
+type instructionTrace struct {
+	out io.Writer
+	// latest holds, by rank, where a followed core last began an instruction; nil for the others.
+	latest []*attempt
+	known  map[codePlace]listing
+	line   []byte
+	err    error
+}
+
+// attempt is the start of a step, and how many of the core's instructions have their line.
+type attempt struct{ pc, cycle, listed uint64 }
+
+type codePlace struct {
+	program *program
+	pc      uint64
+}
+
+// listing is the part of an instruction's line that is the same each time.
+type listing struct {
+	code []byte
+	text string
+}
+
+func (m *Machine) newInstructionTrace() *instructionTrace {
+	config := m.config.InstructionTrace
+	if config.To == nil {
+		return nil
+	}
+	t := &instructionTrace{out: config.To, latest: make([]*attempt, len(m.cores)), known: map[codePlace]listing{}}
+	for rank := range t.latest {
+		if config.Follows(rank) {
+			t.latest[rank] = &attempt{}
+		}
+	}
+	t.write([]byte(instructionColumns))
+	return t
+}
+
+func (t *instructionTrace) follows(c *Core) bool { return t != nil && t.latest[c.id] != nil }
+
+func (t *instructionTrace) step(c *Core, stepper *blockcache.Stepper, deadline uint64) error {
+	t.catchUp(c)
+	s, latest := c.state, t.latest[c.id]
+	latest.pc, latest.cycle = s.PC, s.Cycles
+	before := [cpu.FirstTemp]uint64(s.Reg[:])
+	stepper.Step(s, deadline)
+	t.list(c, before[:])
+	return t.err
+}
+
+// catchUp accounts for what a core has retired without a step: turns of a spin, or an
+// instruction that the machine has finished for it.
+func (t *instructionTrace) catchUp(c *Core) {
+	s, latest := c.state, t.latest[c.id]
+	if s.Instructions == latest.listed {
+		return
+	}
+	if s.PC != latest.pc {
+		t.list(c, s.Reg[:])
+		return
+	}
+	t.write(fmt.Appendf(nil, "# rank %d repeats its loop for %d instructions\n", c.id, s.Instructions-latest.listed))
+	latest.listed = s.Instructions
+}
+
+// list writes the lines of the latest attempt: two, if it had a delay slot.
+func (t *instructionTrace) list(c *Core, before []uint64) {
+	s, latest := c.state, t.latest[c.id]
+	for pc := latest.pc; latest.listed < s.Instructions; {
+		instruction := t.listingAt(c, pc)
+		line := append(strconv.AppendInt(t.line[:0], int64(c.id), 10), '\t')
+		line = append(strconv.AppendUint(line, latest.cycle, 10), instruction.text...)
+		if latest.listed++; latest.listed == s.Instructions {
+			line = appendWrites(line, c.Arch().Registers, before, s.Reg[:])
+		}
+		t.line = append(line, '\n')
+		t.write(t.line)
+		pc += uint64(len(instruction.code))
+	}
+}
+
+func appendWrites(line []byte, names []string, before, after []uint64) []byte {
+	separator := ""
+	for reg, name := range names {
+		if before[reg] != after[reg] && name != "" {
+			line = append(append(append(line, separator...), name...), "=0x"...)
+			line, separator = strconv.AppendUint(line, after[reg], 16), " "
+		}
+	}
+	return line
+}
+
+func (t *instructionTrace) listingAt(c *Core, pc uint64) listing {
+	at := codePlace{c.group.program, pc}
+	code, _ := (*ownMemory)(c).inBank(pc, 1)
+	if known, ok := t.known[at]; ok && bytes.HasPrefix(code, known.code) {
+		return known
+	}
+	text, size := c.Arch().Disassemble(code, pc)
+	t.known[at] = listing{bytes.Clone(code[:size]), fmt.Sprintf("\t%#x\t%v\t%s\t", pc, c.group.debugInfo().Here(pc), text)}
+	return t.known[at]
+}
+
+func (t *instructionTrace) write(line []byte) {
+	if t.err == nil {
+		_, t.err = t.out.Write(line)
+	}
+}
+
+func (t *instructionTrace) finish(cores []Core) {
+	for id := range cores {
+		if c := &cores[id]; t.follows(c) {
+			t.catchUp(c)
+		}
+	}
+}

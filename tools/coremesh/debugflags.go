@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/coremesh/coremesh/machine/gdb"
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/trace"
+)
+
+// debugFlags are the flags for GDB and the instruction trace.
+type debugFlags struct {
+	gdb         bool
+	server      gdb.Config
+	listing     string
+	listedCores trace.Cores
+}
+
+func (f *debugFlags) register(flags *pflag.FlagSet) {
+	flags.Func("gdb", "wait for GDB on `PORT` of the loopback address; 0 picks a free one", func(text string) error {
+		port, err := strconv.ParseUint(text, 10, 16)
+		if err != nil {
+			return errors.New("give a port from 0 to 65535, such as 1234")
+		}
+		f.gdb, f.server.Port = true, uint16(port)
+		return nil
+	})
+	flags.IntVar(&f.server.Rank, "gdb-rank", 0, "on a chip with several programs, debug that of rank `R`")
+	flags.StringVar(&f.listing, "instruction-trace", "", "write each instruction that runs, as text, to `FILE`")
+	flags.Func("instruction-cores", "write those of the ranks in `LIST`, such as 0,4-7 (default: all)", func(text string) error {
+		return f.listedCores.UnmarshalText([]byte(text))
+	})
+}
+
+func (f *debugFlags) validate(cores int) error {
+	switch rank := f.server.Rank; {
+	case rank != 0 && !f.gdb:
+		return errors.New("--gdb-rank needs --gdb PORT")
+	case rank < 0 || rank >= cores:
+		return fmt.Errorf("cannot debug rank %d: the chip has ranks 0 to %d", rank, cores-1)
+	case f.listedCores != nil && f.listing == "":
+		return errors.New("--instruction-cores needs --instruction-trace FILE")
+	}
+	return cmp.Or(trace.Selection{Cores: f.listedCores}.Validate(cores), checkWritable(f.listing, "the instruction trace", "--instruction-trace"))
+}
+
+// start adds to a job, and returns what to call after its run.
+func (f *debugFlags) start(job *platform.Job, cores int) (stop func() error, err error) {
+	if err := f.validate(cores); err != nil {
+		return nil, err
+	}
+	listing := &lateFile{path: f.listing}
+	buffer := bufio.NewWriterSize(listing, 64<<10)
+	if f.listing != "" {
+		if sameFile(f.listing, job.Program) {
+			return nil, fmt.Errorf("the instruction trace would overwrite %s: give --instruction-trace another name", job.Program)
+		}
+		job.InstructionTrace.To = buffer
+		job.InstructionTrace.Follows = func(rank int) bool { return f.listedCores.Has(int32(rank)) }
+	}
+	var server *gdb.Server
+	if f.gdb {
+		f.server.Log = os.Stderr
+		if filepath.Ext(job.Program) == ".c" { // its folder is not compiled in
+			f.server.Sources, _ = filepath.Abs(filepath.Dir(job.Program))
+		}
+		if server, err = gdb.Listen(f.server); err != nil {
+			return nil, err
+		}
+		job.Debugger = server
+	}
+	return func() error {
+		if server != nil {
+			server.Close()
+		}
+		if err := errors.Join(buffer.Flush(), listing.close()); err != nil {
+			return fmt.Errorf("cannot write the instruction trace: %w", err)
+		}
+		return nil
+	}, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// lateFile is made at the first write, so a run that does not start leaves an old one alone.
+type lateFile struct {
+	path string
+	file *os.File
+}
+
+func (f *lateFile) Write(data []byte) (size int, err error) {
+	if f.file == nil {
+		if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
+			return 0, err
+		}
+	}
+	return f.file.Write(data)
+}
+
+func (f *lateFile) close() error {
+	if f.file == nil {
+		return nil
+	}
+	return f.file.Close()
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/trace/export"
+)
+
+func newExportCommand() *cobra.Command {
+	var format, output string
+	formats := strings.Join(export.Formats(), ", ")
+	command := &cobra.Command{
+		Use:     "export --format F -o OUT TRACE",
+		Short:   "Convert a trace for ViTE, Vampir, Perfetto or pprof",
+		Example: "  coremesh run -n 16 --trace heat.trace heat\n  coremesh export --format perfetto -o heat.pftrace heat.trace",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 || format == "" || output == "" {
+				return errors.New("export needs a format (" + formats + "), an output and one trace: try `coremesh export --format perfetto -o run.pftrace run.trace`")
+			}
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			cut, err := export.File(ctx, format, args[0], output)
+			if err != nil && ctx.Err() != nil {
+				return exitCode(machine.ExitInterrupted)
+			}
+			if cut {
+				fmt.Fprintf(command.ErrOrStderr(), "coremesh: warning: %s was cut short; the export ends where it does\n", args[0])
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&format, "format", "", "write the format `F`: "+formats)
+	command.Flags().StringVarP(&output, "output", "o", "", "write to `OUT`; for otf2, a file NAME.otf2 or a folder")
+	return command
+}

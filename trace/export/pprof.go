@@ -1,0 +1,177 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/coremesh/coremesh/trace"
+)
+
+// maxRankedStacks bounds memory: past so many stacks, those of all ranks are merged.
+const maxRankedStacks = 100_000
+
+// spanContext is what the spans that are open on a core say of its place.
+type spanContext struct {
+	region, call trace.Name
+	callSite     trace.SiteID
+}
+
+// stack is all that a profile tells apart. Its site is 0 for a wait in a call.
+type stack struct {
+	spanContext
+	site trace.SiteID
+	core int32
+}
+
+type weight struct {
+	samples          int64
+	running, waiting trace.Time
+}
+
+// tally adds up the weights of stacks, in the order in which they first come.
+type tally struct {
+	stacks  numbering[stack]
+	weights []weight
+	merged  bool
+}
+
+func (t *tally) add(s stack, more weight) {
+	if t.merged {
+		s.core = trace.NoCore
+	}
+	number := int(t.stacks.of(s))
+	if number == len(t.weights) {
+		t.weights = append(t.weights, weight{})
+	}
+	w := &t.weights[number]
+	w.samples, w.running, w.waiting = w.samples+more.samples, w.running+more.running, w.waiting+more.waiting
+	if !t.merged && len(t.weights) > maxRankedStacks {
+		ranked := *t
+		*t = tally{merged: true}
+		for i, s := range ranked.stacks.values {
+			t.add(s, ranked.weights[i])
+		}
+	}
+}
+
+func writePprof(in *source, out *bufio.Writer) error {
+	var total tally
+	var end trace.Time
+	open := make([][]spanContext, in.Header.Cores)
+	err := in.eachEvent(func(_ trace.ID, e *trace.Event) {
+		spans := &open[e.Core]
+		var inner spanContext
+		if len(*spans) > 0 {
+			inner = (*spans)[len(*spans)-1]
+		}
+		switch end = max(end, e.Time); e.Kind {
+		case trace.Region:
+			*spans = append(*spans, spanContext{region: e.Name})
+		case trace.Call:
+			*spans = append(*spans, spanContext{inner.region, e.Name, e.Site})
+		case trace.Task:
+			*spans = append(*spans, spanContext{region: inner.region})
+		case trace.End:
+			*spans = (*spans)[:len(*spans)-1]
+		case trace.Sample:
+			total.add(stack{inner, e.Site, e.Core}, weight{samples: 1, running: e.Duration})
+		case trace.Wait:
+			if e.Site == inner.callSite {
+				e.Site = 0
+			}
+			total.add(stack{inner, e.Site, e.Core}, weight{waiting: e.Duration})
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return newProfileBuilder(in, end).build(&total).Write(out)
+}
+
+type profileBuilder struct {
+	in        *source
+	profile   *profile.Profile
+	functions map[trace.Frame]*profile.Function
+	sites     map[trace.SiteID]*profile.Location
+	calls     map[trace.Name]*profile.Location
+}
+
+func nanoseconds(t trace.Time) int64 { return int64(t+500) / 1000 }
+
+func newProfileBuilder(in *source, end trace.Time) *profileBuilder {
+	running := &profile.ValueType{Type: "running", Unit: "nanoseconds"}
+	// The mapping's flags keep pprof from looking for symbols.
+	program := &profile.Mapping{
+		ID: 1, Limit: 1<<64 - 1, File: in.Header.Program, HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true,
+	}
+	return &profileBuilder{in, &profile.Profile{
+		SampleType:        []*profile.ValueType{{Type: "samples", Unit: "count"}, running, {Type: "waiting", Unit: "nanoseconds"}},
+		DefaultSampleType: running.Type, PeriodType: running, Mapping: []*profile.Mapping{program},
+		DurationNanos: nanoseconds(max(end-in.Header.Selection.From, 0)),
+		Comments:      []string{fmt.Sprintf("%s time, summed over the cores", in.Header.Clock)},
+	}, map[trace.Frame]*profile.Function{}, map[trace.SiteID]*profile.Location{}, map[trace.Name]*profile.Location{}}
+}
+
+func (b *profileBuilder) build(total *tally) *profile.Profile {
+	for i, s := range total.stacks.values {
+		w := total.weights[i]
+		sample := &profile.Sample{
+			Location: b.locations(s), Value: []int64{w.samples, nanoseconds(w.running), nanoseconds(w.waiting)}, Label: map[string][]string{},
+		}
+		if s.core != trace.NoCore {
+			sample.Label["rank"] = []string{fmt.Sprint(s.core)}
+		}
+		if s.region != 0 {
+			sample.Label["region"] = []string{plainText(b.in.Names[s.region])}
+		}
+		b.profile.Sample = append(b.profile.Sample, sample)
+	}
+	return b.profile
+}
+
+// locations puts the library's code under the call that the user has made.
+func (b *profileBuilder) locations(s stack) (locations []*profile.Location) {
+	if s.site != 0 || s.call == 0 {
+		locations = append(locations, b.site(s.site))
+	}
+	if s.call == 0 {
+		return locations
+	}
+	name := b.in.Names[s.call]
+	if !slices.ContainsFunc(b.in.Sites[s.site].Frames, func(f trace.Frame) bool { return f.Function == name }) {
+		if b.calls[s.call] == nil {
+			b.calls[s.call] = b.locate(trace.Site{Frames: []trace.Frame{{Function: name}}})
+		}
+		locations = append(locations, b.calls[s.call])
+	}
+	if s.callSite != 0 {
+		locations = append(locations, b.site(s.callSite))
+	}
+	return locations
+}
+
+func (b *profileBuilder) site(id trace.SiteID) *profile.Location {
+	if b.sites[id] == nil {
+		b.sites[id] = b.locate(b.in.Sites[id])
+	}
+	return b.sites[id]
+}
+
+func (b *profileBuilder) locate(site trace.Site) *profile.Location {
+	p := b.profile
+	location := &profile.Location{ID: uint64(len(p.Location) + 1), Mapping: p.Mapping[0], Address: site.Address}
+	for _, frame := range site.Frames {
+		key := trace.Frame{Function: cmp.Or(frame.Function, fmt.Sprintf("%#x", site.Address)), File: frame.File}
+		if b.functions[key] == nil {
+			b.functions[key] = &profile.Function{ID: uint64(len(p.Function) + 1), Name: plainText(key.Function), Filename: key.File}
+			p.Function = append(p.Function, b.functions[key])
+		}
+		location.Line = append(location.Line, profile.Line{Function: b.functions[key], Line: int64(frame.Line)})
+	}
+	p.Location = append(p.Location, location)
+	return location
+}
