@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/coremesh/coremesh/translate/cpu"
@@ -33,10 +34,20 @@ func (c *Core) misdeed() (what, cure string) {
 	case cpu.Marker:
 		return c.badMarker()
 	}
-	pc := c.state.PC
+	return c.illegalInstruction()
+}
+
+func (c *Core) illegalInstruction() (what, cure string) {
+	pc, arch := c.state.PC, c.group.image.Arch
 	code, _ := (*ownMemory)(c).inBank(pc, 1)
-	text, _ := c.group.image.Arch.Disassemble(code, pc)
-	return fmt.Sprintf("met an illegal instruction (%s at %#x)", text, pc), ""
+	text, _ := arch.Disassemble(code, pc)
+	if arch.Unsupported != nil {
+		name, flags := arch.Unsupported(code)
+		if text = cmp.Or(name, text); flags != "" {
+			cure = "it is not implemented, so compile with " + flags
+		}
+	}
+	return fmt.Sprintf("met an illegal instruction (%s at %#x)", text, pc), cure
 }
 
 func (c *Core) badAccess() (what, cure string) {

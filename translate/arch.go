@@ -43,6 +43,10 @@ type Arch struct {
 	// extension that Lower lacks, with the compiler flags that avoid it. Otherwise the
 	// name is empty. The field may be nil.
 	Unsupported func(code []byte) (name, flags string)
+	// ForeignFlags names the variant of the set that an ELF header's flags ask for, if
+	// the same instructions mean something else there, with the compiler flags that avoid
+	// it. Otherwise the name is empty. The field may be nil.
+	ForeignFlags func(flags uint32) (variant, cure string)
 }
 
 // SyscallABI names the registers of a Linux system call.

@@ -52,8 +52,11 @@ SECTIONS {
         *(.tdata .tdata.*)
         BYTE(0) /* keeps the section, so that the image always starts here */
     } :data :tls
-    .tbss : { *(.tbss .tbss.* .tcommon) } :data :tls
-    .bss ALIGN(ADDR(.tbss) + SIZEOF(.tbss), 16) : {
+    .tbss : {
+        *(.tbss .tbss.* .tcommon)
+        __tls_end = .; /* has a value even if the section is empty */
+    } :data :tls
+    .bss ALIGN(ABSOLUTE(__tls_end), 16) : {
         *(.sbss .sbss.* .scommon)
         *libc.a:*(.bss .bss.*)
         *(.bss .bss.* COMMON)

@@ -68,6 +68,13 @@ func (im *Image) parse(content []byte, arches []*translate.Arch) (err error) {
 	if im.Arch, err = findArch(im.File, arches); err != nil {
 		return err
 	}
+	if im.Arch.ForeignFlags != nil {
+		const entryOffset = 24 // e_flags follows the entry point and two more words
+		flags := im.File.ByteOrder.Uint32(content[entryOffset+3*im.Arch.WordSize():])
+		if variant, cure := im.Arch.ForeignFlags(flags); variant != "" {
+			return fmt.Errorf("is built for %s: %s and %s", variant, rebuild, cure)
+		}
+	}
 	if im.File.Type == elf.ET_REL {
 		return errors.New("is an object file, not an executable: link it with `coremesh cc`")
 	}

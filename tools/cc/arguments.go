@@ -19,7 +19,7 @@ type request struct {
 
 func parseArguments(args []string) (request, error) {
 	var r request
-	var hasInput, stopsEarly bool
+	var hasInput, stopsEarly, makesText bool
 	for len(args) > 0 {
 		words := args[:1]
 		if takesValue(args[0]) {
@@ -45,10 +45,14 @@ func parseArguments(args []string) (request, error) {
 			r.args = append(r.args, words...)
 		}
 		hasInput = hasInput || arg == "-" || !strings.HasPrefix(arg, "-")
-		stopsEarly = stopsEarly || isOneOf(arg, "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only")
+		makesText = makesText || isOneOf(arg, "-S", "-E", "-M", "-MM", "-fsyntax-only")
+		stopsEarly = stopsEarly || makesText || arg == "-c"
 		r.ownScript = r.ownScript || isOneOf(arg, "-T*", "-Wl,-T*", "-Wl,--script*") && !isOneOf(arg, "-Ttext*", "-Wl,-Ttext*")
 	}
 	r.links = hasInput && !stopsEarly
+	if !makesText { // reports need source lines; a later -g0 wins
+		r.args = slices.Insert(r.args, 0, "-g")
+	}
 	return r, nil
 }
 

@@ -1,9 +1,9 @@
 package cc
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,13 +45,15 @@ func stamps(paths ...string) ([]string, error) {
 	return found, nil
 }
 
-// buildOnce makes a file of the cache, unless it is there. Of all who ask at once, one calls
-// build, which leaves a file of the same name in an empty workshop; the others wait.
-func buildOnce(product string, build func(workshop string) error) error {
-	if exists(product) {
+// buildOnce makes a file of the cache, unless it is there. All who ask at once call announce.
+// One then calls build, which leaves a file of the same name in an empty workshop; the others wait.
+func buildOnce(product string, announce func(), build func(workshop string) error) error {
+	folder := filepath.Dir(product)
+	if use(folder) && exists(product) {
 		return nil
 	}
-	lock, err := lockFolder(filepath.Dir(product))
+	announce()
+	lock, err := lockFolder(folder)
 	if err != nil {
 		return err
 	}
@@ -59,11 +61,15 @@ func buildOnce(product string, build func(workshop string) error) error {
 	if exists(product) {
 		return nil
 	}
-	workshop := filepath.Join(filepath.Dir(product), "objects")
-	if err := errors.Join(os.RemoveAll(workshop), os.Mkdir(workshop, 0o777)); err != nil {
+	// The compilers of a build that was killed may still write to its workshop, so that
+	// is never used again, and may not go away at the first try.
+	workshops := filepath.Join(folder, "workshops")
+	_ = os.RemoveAll(workshops)
+	defer os.RemoveAll(workshops)
+	workshop := filepath.Join(workshops, rand.Text())
+	if err := os.MkdirAll(workshop, 0o777); err != nil {
 		return unusableCache(err)
 	}
-	defer os.RemoveAll(workshop)
 	if err := build(workshop); err != nil {
 		return err
 	}

@@ -67,8 +67,10 @@ func (t *Toolchain) findNewlib() error {
 
 // buildNewlib makes sure that the cache has newlib's headers and archive.
 func (t *Toolchain) buildNewlib(notes io.Writer) error {
-	return buildOnce(t.libc, func(workshop string) error {
+	announce := func() {
 		fmt.Fprintf(notes, "coremesh: building the C library for %s, which takes about half a minute, once\n", t.ISA)
+	}
+	return buildOnce(t.libc, announce, func(workshop string) error {
 		if _, err := outputIn(workshop, exec.Command("tar", "-xf", t.libcSource, "--strip-components=2",
 			"--wildcards", "*/newlib/libc", "*/newlib/libm")); err != nil {
 			return err

@@ -33,7 +33,7 @@ func (t *Toolchain) BuildSource(name string, text []byte, flags ...string) (elfP
 		name += ".c"
 	}
 	source := filepath.Join(t.cache, "sources", digest(string(text)), name)
-	if !exists(source) {
+	if !use(filepath.Dir(source)) || !exists(source) {
 		if err := publish(source, text, 0o666); err != nil {
 			return "", err
 		}
@@ -56,6 +56,7 @@ func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 	if err := t.buildRuntime(os.Stderr); err != nil {
 		return "", err
 	}
+	defer prune(t.cache, cacheLimit)
 	started := time.Now()
 	image, inputs, err := t.compileProgram(source, flags)
 	if err != nil {
@@ -90,7 +91,7 @@ func stillValid(receiptPath string) (elfPath string, ok bool) {
 			return "", false
 		}
 	}
-	return last.ELF, exists(last.ELF)
+	return last.ELF, use(receiptPath) && use(filepath.Dir(last.ELF)) && exists(last.ELF)
 }
 
 // fileDigest is empty for a file that cannot be read.
@@ -116,7 +117,7 @@ func (t *Toolchain) compileProgram(source string, flags []string) (image []byte,
 		name = "./" + name
 	}
 	request, err := parseArguments(slices.Concat(rename(folder, "."),
-		[]string{"-O2", "-g", "-MD", "-MT", "elf", "-MF", rule, "-o", output, name}, flags))
+		[]string{"-O2", "-MD", "-MT", "elf", "-MF", rule, "-o", output, name}, flags))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -23,7 +23,7 @@ func (t *Toolchain) buildRuntime(notes io.Writer) error {
 			return err
 		}
 	}
-	return buildOnce(filepath.Join(t.runtime, finishedArchive), func(workshop string) error {
+	return buildOnce(filepath.Join(t.runtime, finishedArchive), func() {}, func(workshop string) error {
 		for file, content := range t.sources {
 			if err := writeFile(filepath.Join(t.runtime, file), []byte(content)); err != nil {
 				return err

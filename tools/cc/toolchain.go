@@ -91,6 +91,7 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 	if err := t.buildRuntime(stderr); err != nil {
 		return err
 	}
+	defer prune(t.cache, cacheLimit)
 	command := t.command(request)
 	if request.show {
 		_, err := fmt.Fprintln(stdout, shellWords(command.Args))

@@ -5,10 +5,6 @@ import (
 	"github.com/coremesh/coremesh/translate/decode"
 )
 
-// Gap is some instructions that a set refuses, always or at times, and the compiler
-// flags that avoid them, if any do.
-type Gap = struct{ Pattern, Name, Flags string }
-
 // Unsupported is translate.Arch.Unsupported. A transfer faults only for its slot.
 func (s *Set[F]) Unsupported(code []byte) (name, flags string) {
 	if len(code) < Size {
@@ -22,10 +18,5 @@ func (s *Set[F]) Unsupported(code []byte) (name, flags string) {
 		}
 		return name + " in the delay slot of a branch", flags
 	}
-	for _, gap := range s.gaps {
-		if p := decode.Parse(gap.Pattern); word&p.Mask == p.Bits {
-			return gap.Name, gap.Flags
-		}
-	}
-	return "", ""
+	return decode.FindGap(s.gaps, word)
 }

@@ -38,11 +38,11 @@ type Set[F Operands] struct {
 	order    binary.ByteOrder
 	operands func(word, pc uint32) F
 	table    *decode.Table[Row[F]]
-	gaps     []Gap
+	gaps     []decode.Gap
 }
 
 // NewSet returns a set in which the first row that matches a word wins.
-func NewSet[F Operands](order binary.ByteOrder, rows []Row[F], gaps []Gap, operands func(word, pc uint32) F) *Set[F] {
+func NewSet[F Operands](order binary.ByteOrder, rows []Row[F], gaps []decode.Gap, operands func(word, pc uint32) F) *Set[F] {
 	s := &Set[F]{order, operands, decode.NewTable[Row[F]](25), gaps}
 	for i := range rows {
 		s.table.Add(decode.Parse(rows[i].Pattern), &rows[i])

@@ -1,11 +1,28 @@
 package mips
 
-import "github.com/coremesh/coremesh/translate/delayslot"
+import "github.com/coremesh/coremesh/translate/decode"
+
+const release2, narrowFloats = "-march=mips32r2", "-mfp32"
+
+// foreignFlags is translate.Arch.ForeignFlags.
+func foreignFlags(flags uint32) (variant, cure string) {
+	const n32, fp64, nan2008, release6 = 0x20, 0x200, 0x400, 0x90000000
+	switch {
+	case flags >= release6:
+		return "MIPS release 6", release2
+	case flags&n32 != 0:
+		return "the n32 ABI of MIPS64", release2 + " -mabi=32"
+	case flags&fp64 != 0:
+		return "64-bit floating-point registers", narrowFloats
+	case flags&nan2008 != 0:
+		return "the NaNs of IEEE 754-2008", "-mnan=legacy"
+	}
+	return "", ""
+}
 
 // gaps names what faults, in the order of matching.
-func gaps() []delayslot.Gap {
-	const release2, narrowFloats = "-march=mips32r2", "-mfp32"
-	return []delayslot.Gap{
+func gaps() []decode.Gap {
+	return []decode.Gap{
 		{"011101 ..........................", "jalx (MIPS16e or microMIPS)", "-mno-mips16 -mno-micromips"},
 		{"010000 ..........................", "an instruction of coprocessor 0 (kernel mode)", ""},
 		{"101111 ..........................", "cache (kernel mode)", ""},

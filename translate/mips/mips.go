@@ -72,6 +72,7 @@ func MIPS32() *translate.Arch {
 		Lower:         set.Lower,
 		Disassemble:   set.Disassemble,
 		Unsupported:   set.Unsupported,
+		ForeignFlags:  foreignFlags,
 	}
 }
 

@@ -59,6 +59,7 @@ func OR1K() *translate.Arch {
 		Lower:         set.Lower,
 		Disassemble:   set.Disassemble,
 		Unsupported:   set.Unsupported,
+		ForeignFlags:  foreignFlags,
 	}
 }
 

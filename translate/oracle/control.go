@@ -140,7 +140,9 @@ func (g *generator) counter(trips int32) induction {
 	step := pick[int32](g.dice, 1, 1, -1, -1, 2, 3, -4)
 	if g.oneIn(4) {
 		start := g.edgeWord() - uint32(step*g.between(0, trips))
-		return induction{g.holdValue(start), start, step}
+		r := g.holdValue(start)
+		g.wrapping |= setOf(r)
+		return induction{r, start, step}
 	}
 	start := pick(g.dice, 0, -step*trips, g.between(-9, 9))
 	r, end := g.holdValue(uint32(start)), start+step*trips

@@ -11,11 +11,17 @@ import (
 // pageSize is the largest of any guest.
 const pageSize = 8192
 
+// note is a segment that is not loaded.
+type note struct {
+	kind    elf.ProgType
+	content []byte
+}
+
 // WriteELF writes the image of a program that is not Wild as an executable file.
 func (t *Target) WriteELF(w io.Writer, m *Image) error {
 	var file struct {
 		Header   elf.Header32
-		Segments [2]elf.Prog32
+		Segments [3]elf.Prog32
 	}
 	file.Header = elf.Header32{
 		Type: uint16(elf.ET_EXEC), Machine: uint16(t.Arch.Machine), Version: uint32(elf.EV_CURRENT),
@@ -44,7 +50,11 @@ func (t *Target) WriteELF(w io.Writer, m *Image) error {
 	file.Segments[0] = segment(cpu.Range{Start: ram.Start, End: ram.Start + stackOffset}, codeFlags)
 	file.Segments[1] = segment(cpu.Range{Start: ram.Start + stackOffset, End: ram.End}, elf.PF_W)
 
+	const noteOffset = pageSize / 2
+	file.Segments[2] = elf.Prog32{Type: uint32(t.abiNote.kind), Off: noteOffset, Filesz: uint32(len(t.abiNote.content))}
+
 	headers := make([]byte, pageSize)
+	copy(headers[noteOffset:], t.abiNote.content)
 	_, err := binary.Encode(headers, t.Arch.ByteOrder(), file)
 	if t.Arch.Class == elf.ELFCLASS64 {
 		_, err = binary.Encode(headers, t.Arch.ByteOrder(), widen(file.Header, file.Segments))
@@ -58,11 +68,11 @@ func (t *Target) WriteELF(w io.Writer, m *Image) error {
 
 type headers64 struct {
 	Header   elf.Header64
-	Segments [2]elf.Prog64
+	Segments [3]elf.Prog64
 }
 
 // widen returns the same headers in the 64-bit class.
-func widen(h elf.Header32, segments [2]elf.Prog32) (file headers64) {
+func widen(h elf.Header32, segments [3]elf.Prog32) (file headers64) {
 	h.Ident[elf.EI_CLASS] = byte(elf.ELFCLASS64)
 	file.Header = elf.Header64{
 		Ident: h.Ident, Type: h.Type, Machine: h.Machine, Version: h.Version, Entry: uint64(h.Entry), Flags: h.Flags,

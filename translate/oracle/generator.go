@@ -38,6 +38,8 @@ type scope struct {
 	held     registers
 	pointers []pointer
 	counters []bounded
+	// wrapping holds the counters that rely on sums of 32 bits.
+	wrapping registers
 	// exits are the ends of the enclosing loops of this function.
 	exits []label
 	// mutable: the code being written may be patched.

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"debug/elf"
 	"encoding/binary"
 
 	"github.com/coremesh/coremesh/translate/mips"
@@ -24,17 +25,19 @@ func mipsTarget() *Target {
 		Disassembler: []string{
 			"mipsel-linux-gnu-objdump", "-m", "mips:isa32r2", "-EL", "-M", "no-aliases,gpr-names=32,hwr-names=numeric",
 		},
-		SameText:    mipsSameText,
-		WriteCall:   4004,
-		ExitCalls:   []uint64{4001, 4246},
-		ErrorFlag:   uint8(mipsA3),
-		Rows:        table.rows(mipsDescribe),
-		RowAt:       table.rowAt,
-		IsIndirect:  table.startsWith("jr", "jr.hb", "jalr", "jalr.hb"),
-		general:     ^setOf(zero, aside),
-		zeros:       setOf(zero),
-		links:       []register{mipsRA, mipsRA, mipsRA, mipsT0},
-		elfFlags:    0x70001000, // release 2, o32
+		SameText:   mipsSameText,
+		WriteCall:  4004,
+		ExitCalls:  []uint64{4001, 4246},
+		ErrorFlag:  uint8(mipsA3),
+		Rows:       table.rows(mipsDescribe),
+		RowAt:      table.rowAt,
+		IsIndirect: table.startsWith("jr", "jr.hb", "jalr", "jalr.hb"),
+		general:    ^setOf(zero, aside),
+		zeros:      setOf(zero),
+		links:      []register{mipsRA, mipsRA, mipsRA, mipsT0},
+		elfFlags:   0x70001000, // release 2, o32
+		// Its registers have 32 bits, also the FPU's. Without the note QEMU gives those 64.
+		abiNote:     note{elf.PT_MIPS_ABIFLAGS, []byte{2: 32, 3: 2, 4: 1, 5: 1, 7: 1, 23: 0}},
 		highestBase: 0x50000000,
 		emitter:     func(g *generator) instructionSet { return mips32{slotted{g, table}} },
 	}

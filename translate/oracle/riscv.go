@@ -151,6 +151,10 @@ func (e rv) compute(op operation, to, a, b register) {
 }
 
 func (e rv) computeImmediate(op operation, to, a register, value int32) {
+	if op == add && e.wide && e.wrapping.has(to) {
+		e.typeI("addiw", to, a, value)
+		return
+	}
 	if op == add && to == a && value >= -32 && value < 32 && e.oneIn(2) {
 		e.emit(e.word("c.addi", to, 0, 0, scatter(uint32(value), 12, 5)|uint32(value)&31<<2))
 		return

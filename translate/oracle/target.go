@@ -36,6 +36,8 @@ type Target struct {
 	zeros    registers  // always read as zero
 	links    []register // may hold a return address
 	elfFlags uint32
+	// abiNote, unless its type is 0, is a segment that tells the emulator how to set up the core.
+	abiNote note
 	// highestBase, unless 0, keeps RAM where the emulator can map it.
 	highestBase uint64
 	emitter     func(*generator) instructionSet

@@ -84,6 +84,7 @@ func newArch(name string, class elf.Class, word ir.Type) *translate.Arch {
 		DebugView:     f.debugView,
 		Lower:         f.lower,
 		Disassemble:   f.disassemble,
+		Unsupported:   f.unsupported,
 	}
 }
 
