@@ -25,9 +25,9 @@ func (b Builder) delay() bool { return b.delayIf(Word(1)) }
 func (b Builder) delayIf(runs ir.Value) bool {
 	if b.lowerSlot == nil {
 		b.Refuse()
-	} else {
-		b.lowerSlot(runs)
+		return false
 	}
+	b.lowerSlot(runs)
 	return !b.Ended()
 }
 
@@ -75,10 +75,10 @@ func (b Builder) Branch(cond ir.Cond, x, y ir.Value, target uint32) {
 	}
 }
 
-// BranchLikely is Branch, but skips the slot unless cond holds.
+// BranchLikely is Branch, but the slot does nothing unless cond holds. It counts either
+// way, since it still goes through the pipeline.
 func (b Builder) BranchLikely(cond ir.Cond, x, y ir.Value, target uint32) {
 	if taken := b.Compare(cond, x, y); b.delayIf(taken) {
-		b.AnnulLast()
 		b.Builder.Branch(ir.NotEqual, taken, Word(0), uint64(target))
 	}
 }

@@ -16,15 +16,14 @@ type Builder struct {
 	costs   cpu.Costs
 	markers uint64
 
-	block          Block
-	at             Point // past the instructions seen so far
-	unitStart      int   // index of the unit's first Inst
-	nextTemp       cpu.Reg
-	writes         []write
-	constants      []write // guest registers whose value is known
-	stored         bool
-	guard          Value // of the open When
-	last, annulled Point // the work of the latest instruction, and what Next leaves out
+	block     Block
+	at        Point // past the instructions seen so far
+	unitStart int   // index of the unit's first Inst
+	nextTemp  cpu.Reg
+	writes    []write
+	constants []write // guest registers whose value is known
+	stored    bool
+	guard     Value // of the open When
 
 	// Hooks apply to the units that go through Hooked.
 	Hooks Hooks
@@ -51,7 +50,7 @@ func (b *Builder) Start(pc uint64) {
 	b.block = Block{Units: b.block.Units[:0], Insts: b.block.Insts[:0]}
 	b.at = Point{PC: pc}
 	b.constants = append(b.constants[:0], write{cpu.Mode, Const(I32, 0)})
-	b.stored, b.annulled, b.Memo = false, Point{}, 0
+	b.stored, b.Memo = false, 0
 }
 
 // StartInMode begins a block for a core whose cpu.Mode slot holds mode.
@@ -90,7 +89,6 @@ func (b *Builder) Count(size int, class cpu.Class) {
 	b.at.PC = (b.at.PC + uint64(size)) & b.word.Mask()
 	b.at.Instructions++
 	b.at.Cycles += uint32(b.costs[class])
-	b.last = Point{Instructions: 1, Cycles: uint32(b.costs[class])}
 }
 
 // Get returns the value of a guest register.
@@ -175,7 +173,7 @@ func (b *Builder) retarget(w write, later []write) bool {
 
 // Finish returns the block, optimised. The builder may then start another.
 func (b *Builder) Finish() *Block {
-	b.block.Edges[Next] = Edge{Point: Point{b.at.PC, b.at.Instructions - b.annulled.Instructions, b.at.Cycles - b.annulled.Cycles}}
+	b.block.Edges[Next] = Edge{Point: b.at}
 	combinePairs(&b.block)
 	dropDead(&b.block)
 	sinkComparisons(&b.block)

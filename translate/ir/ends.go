@@ -38,9 +38,6 @@ func (b *Builder) Branch(cond Cond, x, y Value, target uint64) {
 	b.block.Edges[Taken].Cycles += uint32(b.costs[cpu.ClassTakenBranch]) - uint32(b.costs[cpu.ClassBranch])
 }
 
-// AnnulLast makes the instruction that was counted last count only on the Taken way.
-func (b *Builder) AnnulLast() { b.annulled = b.last }
-
 func (b *Builder) take(target uint64) {
 	to := b.at
 	to.PC = target & b.word.Mask()

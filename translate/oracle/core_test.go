@@ -3,7 +3,6 @@ package oracle_test
 import (
 	"flag"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -25,21 +24,25 @@ func forEachTarget(t *testing.T, test func(*testing.T, *oracle.Target)) {
 	}
 }
 
-// thinning divides the campaigns under the race detector, which is slow, and has
-// nothing to find in most of them.
-func thinning() int {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return 4
+// drivesOutsideTools skips a test in a short run, which is for the race detector.
+func drivesOutsideTools(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a short run starts no outside tools")
 	}
-	return 1
 }
+
+// isWhole reports whether campaigns are large enough to reach all that they aim at.
+func isWhole() bool { return !*onlySeed && !testing.Short() }
 
 // seeds returns those of a campaign whose size is count when it is not scaled.
 func seeds(count int) []uint64 {
 	if *onlySeed {
 		return []uint64{*firstSeed}
 	}
-	all := make([]uint64, (count**scale-1)/thinning()+1)
+	if testing.Short() {
+		count = max(count/20, 1)
+	}
+	all := make([]uint64, count**scale)
 	for i := range all {
 		all[i] = *firstSeed + uint64(i)
 	}

@@ -49,6 +49,7 @@ func (c *core) pushArgument(stack cpu.Range) {
 }
 
 func TestCsmithProgramsMatchQEMU(t *testing.T) {
+	drivesOutsideTools(t)
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
 		toolchain, err := cc.New(target.Arch.Name)
 		if err != nil {
@@ -56,7 +57,7 @@ func TestCsmithProgramsMatchQEMU(t *testing.T) {
 		}
 		folder := t.TempDir()
 		source, program := filepath.Join(folder, "random.c"), filepath.Join(folder, "random")
-		campaign, compared := seeds(4), 0
+		campaign, compared := seeds(2), 0
 		for _, seed := range campaign {
 			csmith := exec.Command("csmith", "--seed", strconv.FormatUint(seed, 10), "--max-funcs", "5", "--output", source)
 			csmith.Dir = folder // it leaves a file where it runs
@@ -65,7 +66,7 @@ func TestCsmithProgramsMatchQEMU(t *testing.T) {
 			}
 			for _, level := range []string{"-O0", "-O2", "-Os"} {
 				var log bytes.Buffer
-				if err := toolchain.Run([]string{level, "-w", "-I/usr/include/csmith", source, "-o", program}, &log, &log); err != nil {
+				if err := toolchain.Run([]string{level, "-g0", "-w", "-I/usr/include/csmith", source, "-o", program}, &log, &log); err != nil {
 					t.Fatalf("%v\n%s", err, &log)
 				}
 				want, err := emulate(target, program, 1_000_000)

@@ -21,7 +21,7 @@ const sampleStride = 16
 func samples(target *oracle.Target) (code []byte) {
 	random := rand.New(rand.NewPCG(*firstSeed, 0))
 	for _, row := range target.Rows {
-		for i := range 80 * *scale {
+		for i := range len(seeds(80)) {
 			noise := []uint32{random.Uint32(), random.Uint32(), 1 << random.IntN(32), 0, ^uint32(0)}[i/2%5]
 			sample := row.Sample(noise)
 			if i%2 == 1 {
@@ -34,6 +34,7 @@ func samples(target *oracle.Target) (code []byte) {
 }
 
 func TestDisassemblyMatchesObjdump(t *testing.T) {
+	drivesOutsideTools(t)
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
 		code, path := samples(target), filepath.Join(t.TempDir(), "code")
 		if err := os.WriteFile(path, code, 0o600); err != nil {

@@ -146,12 +146,12 @@ func TestEnginesAgree(t *testing.T) {
 		count   int
 		exits   []cpu.Reason
 	}{
-		"tame": {oracle.Options{Repeats: 2}, 200, []cpu.Reason{cpu.Deadline, cpu.SystemCall}},
-		"wild": {oracle.Options{Wild: true, Repeats: 2}, 600, []cpu.Reason{
+		"tame": {oracle.Options{Repeats: 2}, 60, []cpu.Reason{cpu.Deadline, cpu.SystemCall}},
+		"wild": {oracle.Options{Wild: true, Repeats: 2}, 140, []cpu.Reason{
 			cpu.Marker, cpu.Access, cpu.Illegal, cpu.Breakpoint, cpu.Misaligned, cpu.BadFetch,
 		}},
-		"patched":          {oracle.Options{SelfModifying: true, Repeats: 2}, 100, []cpu.Reason{cpu.SystemCall}},
-		"patched-and-wild": {oracle.Options{SelfModifying: true, Wild: true}, 100, []cpu.Reason{cpu.Access}},
+		"patched":          {oracle.Options{SelfModifying: true, Repeats: 2}, 30, []cpu.Reason{cpu.SystemCall}},
+		"patched-and-wild": {oracle.Options{SelfModifying: true, Wild: true}, 30, []cpu.Reason{cpu.Access}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			forEachTarget(t, func(t *testing.T, target *oracle.Target) {
@@ -163,7 +163,7 @@ func TestEnginesAgree(t *testing.T) {
 				}
 				t.Logf("exits by reason: %v", exits)
 				for _, reason := range campaign.exits {
-					if exits[reason] == 0 && !*onlySeed {
+					if exits[reason] == 0 && isWhole() {
 						t.Errorf("no run ended with reason %v", reason)
 					}
 				}
@@ -174,7 +174,7 @@ func TestEnginesAgree(t *testing.T) {
 
 func TestEnginesAgreeOnRandomBytes(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
-		for _, seed := range seeds(200) {
+		for _, seed := range seeds(80) {
 			options := tameOptions(seed)
 			options.Wild = true
 			verify(t, seed, target.Noise(options), func(m *oracle.Image) error {

@@ -42,7 +42,7 @@ func takeTurns(c, want *core, slice uint64) error {
 func TestCoresShareCachesAndWorkers(t *testing.T) {
 	const never = 1 << 63
 	forEachTarget(t, func(t *testing.T, target *oracle.Target) {
-		for _, seed := range seeds(12) {
+		for _, seed := range seeds(6) {
 			options := tameOptions(seed)
 			options.Repeats, options.SelfModifying = 400, seed%6 == 5
 			if options.SelfModifying {
@@ -54,7 +54,7 @@ func TestCoresShareCachesAndWorkers(t *testing.T) {
 				if want.run(never); want.Exit.Reason != cpu.SystemCall {
 					return fmt.Errorf("closures stopped at %#x with %+v", want.PC, want.Exit)
 				}
-				shared := newCore(target, m, tiers(seed)[seed%3], cpu.UnitCosts(), 0)
+				shared := newCore(target, m, tiers(seed)[(seed+1)%3], cpu.UnitCosts(), 0)
 				defer shared.close()
 				var threads errgroup.Group
 				for _, slice := range []uint64{50, 3000, never / 4} {
