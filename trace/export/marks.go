@@ -16,6 +16,7 @@ type mark struct {
 	// arrow is the same at both ends of one.
 	arrow trace.ID
 	size  uint64
+	// value is the event's, or the duration of a sample or a wait.
 	value int64
 	core  int32
 	peer  int32
@@ -91,19 +92,13 @@ func (n *numbering[T]) of(value T) uint32 {
 // eventsPerLook is how much work passes between two looks at the context.
 const eventsPerLook = 1 << 16
 
-func (in *source) eachEvent(visit func(trace.ID, *trace.Event)) error {
-	for id, e := range in.Events() {
-		if visit(id, e); id%eventsPerLook == 0 && in.ctx.Err() != nil {
-			break
-		}
-	}
-	return cmp.Or(in.ctx.Err(), in.Err())
-}
-
 // eachMark visits the marks in the order of their events, each valid until the next.
 func (in *source) eachMark(visit func(*mark)) error {
 	var m mark
-	return in.eachEvent(func(id trace.ID, e *trace.Event) {
+	for id, e := range in.Events() {
+		if id%eventsPerLook == 0 && in.ctx.Err() != nil {
+			break
+		}
 		m = mark{time: e.Time, size: e.Size, value: e.Value, core: e.Core, peer: e.Peer, site: e.Site, kind: e.Kind, shape: instant}
 		if e.Kind == trace.End {
 			m.kind = trace.Kind(e.Value)
@@ -114,8 +109,10 @@ func (in *source) eachMark(visit func(*mark)) error {
 			m.shape = enter
 		case trace.End:
 			m.shape = leave
+		case trace.Sample:
+			m.value = int64(e.Duration)
 		case trace.Wait:
-			m.shape = enter
+			m.shape, m.value = enter, int64(e.Duration)
 			visit(&m)
 			m.shape, m.time = leave, e.Time+e.Duration
 		case trace.Send:
@@ -134,7 +131,8 @@ func (in *source) eachMark(visit func(*mark)) error {
 			m.time, m.size = e.Time+e.Duration, 0
 		}
 		visit(&m)
-	})
+	}
+	return cmp.Or(in.ctx.Err(), in.Err())
 }
 
 func (in *source) departureLabel(kind trace.Kind) uint32 {

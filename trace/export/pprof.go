@@ -16,7 +16,8 @@ const maxRankedStacks = 100_000
 
 // spanContext is what the spans that are open on a core say of its place.
 type spanContext struct {
-	region, call trace.Name
+	// region and call are labels plus 1, or 0 for none.
+	region, call uint32
 	callSite     trace.SiteID
 }
 
@@ -58,32 +59,33 @@ func (t *tally) add(s stack, more weight) {
 	}
 }
 
+// writePprof sorts, because a sample may come before the end of a call that it follows.
 func writePprof(in *source, out *bufio.Writer) error {
 	var total tally
 	var end trace.Time
-	open := make([][]spanContext, in.Header.Cores)
-	err := in.eachEvent(func(_ trace.ID, e *trace.Event) {
-		spans := &open[e.Core]
-		var inner spanContext
-		if len(*spans) > 0 {
-			inner = (*spans)[len(*spans)-1]
+	keep := func(m *mark) bool {
+		if end = max(end, m.time); m.kind == trace.Sample {
+			m.time++ // it belongs to a span that begins at its time, and not to one that ends there
 		}
-		switch end = max(end, e.Time); e.Kind {
-		case trace.Region:
-			*spans = append(*spans, spanContext{region: e.Name})
-		case trace.Call:
-			*spans = append(*spans, spanContext{inner.region, e.Name, e.Site})
-		case trace.Task:
-			*spans = append(*spans, spanContext{region: inner.region})
-		case trace.End:
-			*spans = (*spans)[:len(*spans)-1]
-		case trace.Sample:
-			total.add(stack{inner, e.Site, e.Core}, weight{samples: 1, running: e.Duration})
-		case trace.Wait:
-			if e.Site == inner.callSite {
-				e.Site = 0
-			}
-			total.add(stack{inner, e.Site, e.Core}, weight{waiting: e.Duration})
+		return m.kind == trace.Sample || m.kind.Opens() || m.kind == trace.Wait && m.shape == enter
+	}
+	open := []spanContext{{}} // a core's spans have all ended when the next core's begin
+	err := in.eachSortedMark(true, keep, func(m *mark) {
+		switch inner := open[len(open)-1]; {
+		case m.shape == leave:
+			open = open[:len(open)-1]
+		case m.kind == trace.Region:
+			open = append(open, spanContext{region: m.label + 1})
+		case m.kind == trace.Call:
+			open = append(open, spanContext{inner.region, m.label + 1, m.site})
+		case m.kind == trace.Task:
+			open = append(open, spanContext{region: inner.region})
+		case m.kind == trace.Sample:
+			total.add(stack{inner, m.site, m.core}, weight{samples: 1, running: trace.Time(m.value)})
+		case inner.call != 0:
+			total.add(stack{inner, 0, m.core}, weight{waiting: trace.Time(m.value)})
+		default:
+			total.add(stack{inner, m.site, m.core}, weight{waiting: trace.Time(m.value)})
 		}
 	})
 	if err != nil {
@@ -97,7 +99,7 @@ type profileBuilder struct {
 	profile   *profile.Profile
 	functions map[trace.Frame]*profile.Function
 	sites     map[trace.SiteID]*profile.Location
-	calls     map[trace.Name]*profile.Location
+	calls     map[uint32]*profile.Location
 }
 
 func nanoseconds(t trace.Time) int64 { return int64(t+500) / 1000 }
@@ -113,7 +115,7 @@ func newProfileBuilder(in *source, end trace.Time) *profileBuilder {
 		DefaultSampleType: running.Type, PeriodType: running, Mapping: []*profile.Mapping{program},
 		DurationNanos: nanoseconds(max(end-in.Header.Selection.From, 0)),
 		Comments:      []string{fmt.Sprintf("%s time, summed over the cores", in.Header.Clock)},
-	}, map[trace.Frame]*profile.Function{}, map[trace.SiteID]*profile.Location{}, map[trace.Name]*profile.Location{}}
+	}, map[trace.Frame]*profile.Function{}, map[trace.SiteID]*profile.Location{}, map[uint32]*profile.Location{}}
 }
 
 func (b *profileBuilder) build(total *tally) *profile.Profile {
@@ -126,7 +128,7 @@ func (b *profileBuilder) build(total *tally) *profile.Profile {
 			sample.Label["rank"] = []string{fmt.Sprint(s.core)}
 		}
 		if s.region != 0 {
-			sample.Label["region"] = []string{plainText(b.in.Names[s.region])}
+			sample.Label["region"] = []string{b.in.labels.values[s.region-1].text}
 		}
 		b.profile.Sample = append(b.profile.Sample, sample)
 	}
@@ -141,7 +143,7 @@ func (b *profileBuilder) locations(s stack) (locations []*profile.Location) {
 	if s.call == 0 {
 		return locations
 	}
-	name := b.in.Names[s.call]
+	name := b.in.labels.values[s.call-1].text
 	if !slices.ContainsFunc(b.in.Sites[s.site].Frames, func(f trace.Frame) bool { return f.Function == name }) {
 		if b.calls[s.call] == nil {
 			b.calls[s.call] = b.locate(trace.Site{Frames: []trace.Frame{{Function: name}}})
