@@ -2,11 +2,14 @@ package machine
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/coremesh/coremesh/blockcache"
+	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
@@ -17,7 +20,7 @@ type InstructionTrace struct {
 	Follows func(rank int) bool
 }
 
-const instructionColumns = "# rank\tcycle\taddress\tplace\tinstruction\twrites\n"
+const instructionColumns = "# rank\tcycle\taddress\tplace\tinstruction\tchanges\n"
 
 type instructionTrace struct {
 	out io.Writer
@@ -28,8 +31,17 @@ type instructionTrace struct {
 	err    error
 }
 
-// attempt is the start of a step, and how many of the core's instructions have their line.
-type attempt struct{ pc, cycle, listed uint64 }
+// attempt is the start of a core's step.
+type attempt struct {
+	pc, cycle uint64
+	// listed counts the core's instructions that have their line.
+	listed uint64
+	// values are those of the registers that can change. They are current unless the machine
+	// may have written to one.
+	registers []translate.DebugRegister
+	values    []uint64
+	current   bool
+}
 
 type codePlace struct {
 	program *program
@@ -48,9 +60,14 @@ func (m *Machine) newInstructionTrace() *instructionTrace {
 		return nil
 	}
 	t := &instructionTrace{out: config.To, latest: make([]*attempt, len(m.cores)), known: map[codePlace]listing{}}
+	registers := map[*translate.Arch][]translate.DebugRegister{}
 	for rank := range t.latest {
+		arch := m.cores[rank].Arch()
+		if registers[arch] == nil {
+			registers[arch] = slices.DeleteFunc(arch.DebugView().Registers(), func(r translate.DebugRegister) bool { return r.Set == nil })
+		}
 		if config.Follows(rank) {
-			t.latest[rank] = &attempt{}
+			t.latest[rank] = &attempt{registers: registers[arch], values: make([]uint64, len(registers[arch]))}
 		}
 	}
 	t.write([]byte(instructionColumns))
@@ -63,9 +80,12 @@ func (t *instructionTrace) step(c *Core, stepper *blockcache.Stepper, deadline u
 	t.catchUp(c)
 	s, latest := c.state, t.latest[c.id]
 	latest.pc, latest.cycle = s.PC, s.Cycles
-	before := [cpu.FirstTemp]uint64(s.Reg[:])
+	if !latest.current {
+		t.line = latest.appendChanges(t.line[:0], s)
+	}
 	stepper.Step(s, deadline)
-	t.list(c, before[:])
+	t.list(c)
+	latest.current = s.Exit.Reason == cpu.Stepped && c.machine.probe.debugger == nil
 	return t.err
 }
 
@@ -77,7 +97,7 @@ func (t *instructionTrace) catchUp(c *Core) {
 		return
 	}
 	if s.PC != latest.pc {
-		t.list(c, s.Reg[:])
+		t.list(c)
 		return
 	}
 	t.write(fmt.Appendf(nil, "# rank %d repeats its loop for %d instructions\n", c.id, s.Instructions-latest.listed))
@@ -85,14 +105,14 @@ func (t *instructionTrace) catchUp(c *Core) {
 }
 
 // list writes the lines of the latest attempt: two, if it had a delay slot.
-func (t *instructionTrace) list(c *Core, before []uint64) {
+func (t *instructionTrace) list(c *Core) {
 	s, latest := c.state, t.latest[c.id]
 	for pc := latest.pc; latest.listed < s.Instructions; {
 		instruction := t.listingAt(c, pc)
 		line := append(strconv.AppendInt(t.line[:0], int64(c.id), 10), '\t')
 		line = append(strconv.AppendUint(line, latest.cycle, 10), instruction.text...)
 		if latest.listed++; latest.listed == s.Instructions {
-			line = appendWrites(line, c.Arch().Registers, before, s.Reg[:])
+			line = latest.appendChanges(line, s)
 		}
 		t.line = append(line, '\n')
 		t.write(t.line)
@@ -100,12 +120,13 @@ func (t *instructionTrace) list(c *Core, before []uint64) {
 	}
 }
 
-func appendWrites(line []byte, names []string, before, after []uint64) []byte {
+func (a *attempt) appendChanges(line []byte, s *cpu.State) []byte {
 	separator := ""
-	for reg, name := range names {
-		if before[reg] != after[reg] && name != "" {
-			line = append(append(append(line, separator...), name...), "=0x"...)
-			line, separator = strconv.AppendUint(line, after[reg], 16), " "
+	for i := range a.registers {
+		r := &a.registers[i]
+		if value := r.Get(s); value != a.values[i] {
+			line = append(append(append(line, separator...), cmp.Or(r.Spelling, r.Name)...), "=0x"...)
+			line, separator, a.values[i] = strconv.AppendUint(line, value, 16), " ", value
 		}
 	}
 	return line

@@ -11,6 +11,14 @@ type DebugView struct {
 	DelaySlot uint64
 }
 
+// Registers returns those of all features, in the order of their numbers in GDB's protocol.
+func (v DebugView) Registers() (registers []DebugRegister) {
+	for _, feature := range v.Features {
+		registers = append(registers, feature.Registers...)
+	}
+	return registers
+}
+
 // Feature is a group of registers whose names GDB prescribes.
 type Feature struct {
 	Name      string
@@ -32,10 +40,12 @@ const (
 // register that ignores writes has no Set.
 type DebugRegister struct {
 	Name string
-	Size int // in bytes
-	Type RegisterType
-	Get  func(s *cpu.State) uint64
-	Set  func(s *cpu.State, value uint64)
+	// Spelling is the name in assembly, if that is another.
+	Spelling string
+	Size     int // in bytes
+	Type     RegisterType
+	Get      func(s *cpu.State) uint64
+	Set      func(s *cpu.State, value uint64)
 }
 
 // IsPC reports whether r is the program counter.
@@ -48,9 +58,11 @@ func PCRegister(name string, size int) DebugRegister {
 
 // SlotRegister returns a register that is a whole slot.
 func SlotRegister(name string, size int, t RegisterType, slot cpu.Reg) DebugRegister {
-	return DebugRegister{name, size, t,
-		func(s *cpu.State) uint64 { return s.Reg[slot] },
-		func(s *cpu.State, value uint64) { s.Reg[slot] = value }}
+	return DebugRegister{
+		Name: name, Size: size, Type: t,
+		Get: func(s *cpu.State) uint64 { return s.Reg[slot] },
+		Set: func(s *cpu.State, value uint64) { s.Reg[slot] = value },
+	}
 }
 
 // FixedRegister returns a register that always holds one value.

@@ -28,9 +28,7 @@ func newTarget(probe *machine.Probe, rank int) *target {
 	m := probe.Machine()
 	arch := m.Core(rank).Arch()
 	t := &target{probe: probe, path: probe.Program(m.Core(rank)), arch: arch, view: arch.DebugView(), shown: make([]bool, m.Cores())}
-	for _, feature := range t.view.Features {
-		t.registers = append(t.registers, feature.Registers...)
-	}
+	t.registers = t.view.Registers()
 	for id := range t.shown {
 		if c := m.Core(id); probe.Program(c) == t.path {
 			t.cores, t.shown[id] = append(t.cores, c), true

@@ -21,6 +21,9 @@ func debugView() translate.DebugView {
 		translate.SlotRegister("lo", 4, translate.IntegerRegister, delayslot.Low),
 		translate.SlotRegister("hi", 4, translate.IntegerRegister, delayslot.High),
 		translate.PCRegister("pc", 4))
+	for reg, name := range generalNames {
+		general[reg].Spelling = name
+	}
 	var float []translate.DebugRegister
 	for reg := range 2 * cpu.Reg(pairs) {
 		slot, shift := f0+reg/2, 32*(reg%2)
