@@ -69,12 +69,10 @@ func (b *builder) addLeg(leg Leg) {
 	path, c := &b.Path, &b.Cores[leg.Core]
 	path.Legs = append(path.Legs, leg)
 	path.Split[Waiting] += max(leg.End-max(c.End, leg.Start), 0)
-	for i := c.stepBefore(leg.Start); i < len(c.steps) && c.steps[i].start < leg.End; i++ {
-		s := c.steps[i]
-		length := max(min(c.endOfStep(i), leg.End)-max(s.start, leg.Start), 0)
-		path.Split[s.state] += length
-		path.ByCore[leg.Core][s.state] += length
-		b.calls[s.call].Critical[s.state] += length
+	for s := range c.Stretches(leg.Start, leg.End) {
+		path.Split[s.State] += s.End - s.Start
+		path.ByCore[leg.Core][s.State] += s.End - s.Start
+		s.Call.Critical[s.State] += s.End - s.Start
 	}
 }
 

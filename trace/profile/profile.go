@@ -67,6 +67,7 @@ type Core struct {
 	Messages uint64
 	Steals   StealCounts
 
+	calls   []*CallSite
 	steps   []step
 	causes  []dependency
 	samples []sample

@@ -14,10 +14,10 @@ type builder struct {
 	reader *trace.Reader
 	lanes  []lane
 	// calls starts with the end of the program.
-	calls     []*CallSite
-	callBySite map[callKey]int32
+	calls       []*CallSite
+	callBySite  map[callKey]int32
 	callByPlace map[callPlace]int32
-	regions   map[trace.Name]*Region
+	regions     map[trace.Name]*Region
 }
 
 type callKey struct {
@@ -212,49 +212,15 @@ func (b *builder) findEnd() {
 	}
 }
 
-// Stretch is a time in one State.
-type Stretch struct {
-	Start, End Time
-	State      State
-}
-
-// Stretches gives the core's time, in order and without gaps.
-func (c *Core) Stretches(yield func(Stretch) bool) {
-	for i, s := range c.steps {
-		if !yield(Stretch{s.start, c.endOfStep(i), s.state}) {
-			return
-		}
-	}
-}
-
-func (c *Core) endOfStep(i int) Time {
-	if i+1 < len(c.steps) {
-		return c.steps[i+1].start
-	}
-	return c.End
-}
-
-// stepBefore returns the index of the last step that starts before a time, or 0.
-func (c *Core) stepBefore(at Time) int {
-	i, _ := slices.BinarySearchFunc(c.steps, at, func(s step, at Time) int { return cmp.Compare(s.start, at) })
-	return max(i-1, 0)
-}
-
 func (b *builder) splitTime() {
-	work := make([]Time, len(b.calls))
 	for id := range b.Cores {
 		c := &b.Cores[id]
-		for i, s := range c.steps {
-			length := c.endOfStep(i) - s.start
-			c.Split[s.state] += length
-			b.calls[s.call].Split[s.state] += length
-			if s.state == Computing {
-				work[s.call] += length
-			}
-		}
-		for call, time := range work {
-			if time > 0 {
-				b.calls[call].Work[int32(id)], work[call] = time, 0
+		c.calls = b.calls
+		for s := range c.Stretches(b.Start, b.End) {
+			c.Split[s.State] += s.End - s.Start
+			s.Call.Split[s.State] += s.End - s.Start
+			if s.State == Computing {
+				s.Call.Work[int32(id)] += s.End - s.Start
 			}
 		}
 		b.Stealing.Requests += c.Steals.Requests
@@ -281,7 +247,7 @@ func (b *builder) blameWaits() {
 }
 
 func (b *builder) list() {
-	b.Calls = slices.DeleteFunc(slices.Clone(b.calls), func(c *CallSite) bool { return c.Total() == 0 })
+	b.Calls = slices.Clone(b.calls)
 	slices.SortStableFunc(b.Calls, func(a, b *CallSite) int {
 		return cmp.Compare(b.Split[Library]+b.Split[Waiting], a.Split[Library]+a.Split[Waiting])
 	})
