@@ -136,6 +136,9 @@ func (c *Cache) trustedBlock(code *segment, pc uint64) *block {
 	offset := pc - code.Address
 	b := c.translate(code.Bytes[offset:], pc, 0, translate.ToTransfer)
 	b.trusted = true
+	if c.tier != nil {
+		c.tier.noteBlock()
+	}
 	slot := &code.pages[offset/pageSize]
 	if slot.Load() == nil {
 		slot.Store(new(page))

@@ -2,6 +2,7 @@ package blockcache
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/amd64"
@@ -12,6 +13,9 @@ import (
 
 const (
 	defaultHotAfter = 200
+	// The closures of more blocks than this miss the host's caches, the more the more
+	// there are, so compiling pays sooner. A profile still needs some runs.
+	manyBlocks, leastHotAfter = 2048, 16
 	// A region is compiled again when more of its function turns hot. That takes another
 	// HotAfter runs of its blocks for every so many units in it, so compiling never costs
 	// much more than the closures have.
@@ -27,7 +31,8 @@ const (
 type nativeTier struct {
 	*amd64.Code
 	cache    *Cache
-	hotAfter uint32
+	hotAfter atomic.Uint32
+	blocks   uint32
 	full     bool
 }
 
@@ -46,13 +51,22 @@ func newNativeTier(c *Cache) *nativeTier {
 		return nil
 	}
 	code.Listing = c.config.Listing
-	return &nativeTier{Code: code, cache: c, hotAfter: cmp.Or(c.config.HotAfter, defaultHotAfter)}
+	t := &nativeTier{Code: code, cache: c}
+	t.hotAfter.Store(cmp.Or(c.config.HotAfter, defaultHotAfter))
+	return t
+}
+
+// noteBlock counts a new trusted block. The caller holds the cache's lock.
+func (t *nativeTier) noteBlock() {
+	if t.blocks++; t.blocks > manyBlocks {
+		t.hotAfter.Store(min(t.hotAfter.Load(), max(leastHotAfter, defaultHotAfter*manyBlocks/t.blocks)))
+	}
 }
 
 // want notes that a core has come to b and found no native code that admits it, and
 // makes some if that has happened often. If linked, other native code is to reach it directly.
 func (t *nativeTier) want(b *block, s *cpu.State, linked bool) {
-	if b.isWanted(t.hotAfter) {
+	if b.isWanted(t.hotAfter.Load()) {
 		t.supply(b, s, linked)
 	}
 }

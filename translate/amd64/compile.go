@@ -187,6 +187,8 @@ func (c *compiler) op(in *ir.Inst) bool {
 		return c.load(in)
 	case ir.Store:
 		return c.store(in)
+	case ir.StoreIf:
+		return c.storeIf(in)
 	case ir.Trap:
 		return c.trap(in)
 	case ir.CountIf:
@@ -194,7 +196,7 @@ func (c *compiler) op(in *ir.Inst) bool {
 		return true
 	case ir.GetCycles:
 		return c.getCycles(in)
-	case ir.StoreIf, ir.SetRounding, ir.GetInstructions:
+	case ir.SetRounding, ir.GetInstructions:
 		return false
 	}
 	switch {

@@ -10,7 +10,7 @@ import (
 )
 
 // Floating-point ops run on the host's unit, and are left to closures wherever the
-// guest's policy has a say: at a NaN, a conversion out of range, or a doubtful underflow.
+// guest's policy has a say: at most NaNs, a conversion out of range, or a doubtful underflow.
 // The exceptions noted by then are ones that the op raises on any guest.
 
 // float emits an op on floats or on their flags, or returns false.
@@ -24,20 +24,20 @@ func (c *compiler) float(in *ir.Inst) bool {
 		op := [...]asm.Vex{asm.AddFloat, asm.SubFloat, asm.MulFloat, asm.DivFloat}[in.Op-ir.FloatAdd]
 		x := c.numbers(in)
 		c.Vex(op.Scalar(size), asm.X15, x[0], asm.R(x[1]))
-		c.deliverNumber(in)
+		c.deliverNumber(in, x)
 	case ir.FloatSqrt:
 		x := c.numbers(in)
 		c.Vex(asm.Sqrt.Scalar(size), asm.X15, x[0], asm.R(x[0]))
-		c.deliverNumber(in)
+		c.deliverNumber(in, x)
 	case ir.FloatMulAdd:
 		x := c.numbers(in)
 		c.move(asm.X15, x[2])
 		c.Vex(asm.Fused(size, in.Negate&ir.NegateProduct != 0, in.Negate&ir.NegateAddend != 0), asm.X15, x[0], asm.R(x[1]))
-		c.deliverNumber(in)
+		c.deliverNumber(in, x)
 	case ir.FloatConvert:
 		x := c.numbers(in)
 		c.Vex(asm.ConvertFloat.Scalar(size), asm.X15, c.ones(), asm.R(x[0]))
-		c.deliverNumber(in)
+		c.deliverNumber(in, x)
 	case ir.FloatMin, ir.FloatMax:
 		c.minMax(in)
 	case ir.FloatCompare, ir.FloatOrder:
@@ -96,33 +96,6 @@ func (c *compiler) numbers(in *ir.Inst) (regs [3]asm.Reg) {
 		}
 	}
 	return regs
-}
-
-// deliverNumber delivers X15 unless it is a NaN.
-func (c *compiler) deliverNumber(in *ir.Inst) {
-	size, declined := in.Type.Size(), c.decline()
-	c.CompareFloats(size, asm.X15, asm.X15)
-	c.JumpIf(asm.Unordered, declined)
-	if c.target.Float.TinyBeforeRounding && mayRoundUpToNormal(in) {
-		// Without its sign, the least normal number is 1 in the field of the exponent.
-		c.Vex(asm.FromVector.Sized(size), asm.X15, asm.Unused, asm.R(asm.RAX))
-		c.Op(asm.Add, size, asm.R(asm.RAX), asm.R(asm.RAX))
-		if in.Type == ir.F32 {
-			c.Op(asm.Cmp, size, asm.R(asm.RAX), asm.Imm(1<<24))
-		} else {
-			c.RotateX(size, asm.RAX, asm.R(asm.RAX), 53)
-			c.Op(asm.Cmp, size, asm.R(asm.RAX), asm.Imm(1))
-		}
-		c.JumpIf(asm.Equal, declined)
-	}
-	c.deliverFrom(in, asm.X15)
-}
-
-// mayRoundUpToNormal reports whether an op's result can be tiny before rounding but
-// not after, which is when the host looks. Tiny sums are exact, and no quotient comes
-// close enough below a power of two.
-func mayRoundUpToNormal(in *ir.Inst) bool {
-	return in.Op == ir.FloatMul || in.Op == ir.FloatMulAdd || in.Op == ir.FloatConvert && in.Type == ir.F32
 }
 
 // ones returns a register of all ones: the box for a single.
@@ -198,7 +171,7 @@ func (c *compiler) roundToIntegral(in *ir.Inst) {
 		control |= neverInexact
 	}
 	c.Vex(op, asm.X15, x[0], asm.R(x[0]), control)
-	c.deliverNumber(in)
+	c.deliverNumber(in, x)
 }
 
 // injectSign flips the first operand's sign where it is not the wanted one.

@@ -146,3 +146,15 @@ func (c *compiler) store(in *ir.Inst) bool {
 	}
 	return ok
 }
+
+// storeIf leaves a store that fails to closures.
+func (c *compiler) storeIf(in *ir.Inst) bool {
+	c.jumpUnless(in.Args[2], c.decline())
+	if !c.store(in) {
+		return false
+	}
+	dst := c.result(in)
+	c.Const(dst, 1)
+	c.deliver(in, dst)
+	return true
+}

@@ -18,7 +18,7 @@ type Bounds struct {
 func isAccess(in *ir.Inst) bool { return (in.Op == ir.Load || in.Op == ir.Store) && !in.Guard.InReg }
 
 // Safe returns the values of an access's base for which it hits RAM.
-func (b Bounds) Safe(in *ir.Inst) Interval { return b.safe(in, in.Op == ir.Store, 0) }
+func (b Bounds) Safe(in *ir.Inst) Interval { return b.safe(in, in.Op != ir.Load, 0) }
 
 // safe is Safe for the base's value before delta was added to it.
 func (b Bounds) safe(in *ir.Inst, writes bool, delta int64) Interval {

@@ -23,8 +23,8 @@ const (
 	unlikely = 20
 )
 
-// Distances holds a Distance for each guest register.
-type Distances [cpu.FirstTemp]Distance
+// Distances holds a Distance for each guest register up to the highest that a region uses.
+type Distances []Distance
 
 func (d Distance) plus(more Distance) Distance { return Distance(min(int(d)+int(more), int(Never))) }
 
@@ -44,7 +44,7 @@ func (n *Node) NextUse(i int, reg cpu.Reg) Distance {
 	switch {
 	case n.End.Reads(reg):
 		return rest
-	case reg >= cpu.FirstTemp:
+	case int(reg) >= len(n.nextUse):
 		return Never
 	}
 	return n.nextUse[reg].plus(rest + 1)
@@ -52,28 +52,45 @@ func (n *Node) NextUse(i int, reg cpu.Reg) Distance {
 
 // measureDistances finds the distances at the end of each node.
 func (r *Region) measureDistances(pinned []cpu.Reg) {
-	var outside Distances
-	for reg := range outside {
-		outside[reg] = Never
-	}
-	atStart := slices.Repeat([]Distances{outside}, len(r.Nodes))
+	outside := slices.Repeat(Distances{Never}, int(r.highestSlot(pinned))+1)
+	size := len(outside)
+	atStart, atEnd := slices.Repeat(outside, len(r.Nodes)), make(Distances, size*len(r.Nodes))
 	for _, reg := range pinned {
 		outside[reg] = overwritten
 	}
+	startOf := func(n *Node) Distances { return atStart[n.Index*size:][:size] }
+	start := make(Distances, size)
 	for changed := true; changed; {
 		changed = false
 		for _, n := range slices.Backward(r.Nodes) {
-			n.mergeDistances(atStart, &outside)
-			if start := n.distancesAtStart(); start != atStart[n.Index] {
-				atStart[n.Index], changed = start, true
+			n.nextUse = atEnd[n.Index*size:][:size]
+			n.mergeDistances(startOf, outside)
+			if n.distancesAtStart(start); !slices.Equal(start, startOf(n)) {
+				copy(startOf(n), start)
+				changed = changed || n.Heads() // others are read only later in this pass
 			}
 		}
 	}
 }
 
-func (n *Node) mergeDistances(atStart []Distances, outside *Distances) {
+func (r *Region) highestSlot(pinned []cpu.Reg) cpu.Reg {
+	var used ir.RegSet
+	for _, reg := range pinned {
+		used.Add(reg)
+	}
+	for _, n := range r.Nodes {
+		n.addSlots(&used, &used)
+	}
+	highest := cpu.FirstTemp - 1
+	for highest > 0 && !used.Has(highest) {
+		highest--
+	}
+	return highest
+}
+
+func (n *Node) mergeDistances(startOf func(*Node) Distances, outside Distances) {
 	if n.To[ir.Taken] == nil && (n.Calls || n.To[ir.Next] == nil && n.End.Kind != ir.Branch) {
-		n.nextUse = *outside
+		copy(n.nextUse, outside)
 		return
 	}
 	for reg := range n.nextUse {
@@ -82,7 +99,7 @@ func (n *Node) mergeDistances(atStart []Distances, outside *Distances) {
 	for way, to := range n.To {
 		after, detour := outside, Distance(unlikely*(1-n.Chance[way]))
 		if to != nil && (!n.Calls || ir.Way(way) == ir.Taken) {
-			after = &atStart[to.Index]
+			after = startOf(to)
 		}
 		if n.leavesLoop(ir.Way(way)) || n.Rare(ir.Way(way)) {
 			detour = Far
@@ -93,8 +110,8 @@ func (n *Node) mergeDistances(atStart []Distances, outside *Distances) {
 	}
 }
 
-func (n *Node) distancesAtStart() (start Distances) {
-	for reg, distance := range &n.nextUse {
+func (n *Node) distancesAtStart(start Distances) {
+	for reg, distance := range n.nextUse {
 		start[reg] = distance.plus(Distance(len(n.Insts) + 1))
 	}
 	read := func(at int, values ...ir.Value) {
@@ -112,5 +129,4 @@ func (n *Node) distancesAtStart() (start Distances) {
 		}
 		read(i, in.Inputs()...)
 	}
-	return start
 }

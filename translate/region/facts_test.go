@@ -21,7 +21,7 @@ func TestFactsHoldOfEveryResult(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 300_000 {
 		typ := []ir.Type{ir.I32, ir.I64}[r.IntN(2)]
-		in := ir.Inst{Op: ir.Op(r.IntN(int(ir.Load))), Type: typ, Dst: 9, Scale: uint8(r.IntN(4)), Size: 1 << r.IntN(3), Signed: r.IntN(2) == 0}
+		in := ir.Inst{Op: ir.Op(r.IntN(int(ir.Select) + 1)), Type: typ, Dst: 9, Scale: uint8(r.IntN(4)), Size: 1 << r.IntN(3), Signed: r.IntN(2) == 0}
 		var facts Facts
 		var values [3]uint64
 		for i := range values {

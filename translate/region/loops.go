@@ -95,15 +95,19 @@ func (r *Region) findLoops() {
 func (l *Loop) add(n *Node) {
 	n.Loop = l
 	l.Calls = l.Calls || n.Calls && n.To[ir.Taken] == nil
+	n.addSlots(&l.Written, &l.Used)
+}
+
+func (n *Node) addSlots(written, used *ir.RegSet) {
 	for i := range n.Insts {
 		in := &n.Insts[i]
-		l.Used.AddValues(in.Inputs()...)
+		used.AddValues(in.Inputs()...)
 		if in.Type != ir.Void {
-			l.Written.Add(in.Dst)
-			l.Used.Add(in.Dst)
+			written.Add(in.Dst)
+			used.Add(in.Dst)
 		}
 	}
-	l.Used.AddValues(n.End.Inputs()...)
+	used.AddValues(n.End.Inputs()...)
 }
 
 // rareChance is the chance below which a way is not worth any cost to the other.
