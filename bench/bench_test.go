@@ -18,6 +18,7 @@ func TestEverySuiteRunsAndAgreesWithItsPeer(t *testing.T) {
 		`float: geometric mean( +[\d.]+x){3}`,
 		`a message every (9\d|10\d)\d\d\d instructions`,
 		`256 cores, 2 threads .* [\d.]+x`,
+		`1024 cores, 2 threads .*\nserial share +[\d.]+%`,
 		`ring.*\n.*\n64 .* [\d.]+x`,
 		`allreduce.*\n.*\n64 .* [\d.]+x`,
 		`KiB a rank .* [\d.]+x`,

@@ -4,41 +4,57 @@ import "fmt"
 
 // manyCores gives one core and many the same total work, with messages in between.
 func manyCores(b *bench) error {
-	const cores = 256
-	elf, err := b.toolchain.Build(b.program("exchange"))
+	if err := b.timeExchange(256, 10); err != nil {
+		return err
+	}
+	return b.timeExchange(1024, 1)
+}
+
+// timeExchange prints the table for cores that compute so many sweeps between messages.
+func (b *bench) timeExchange(cores, sweeps int) error {
+	exchange, err := b.toolchain.Build(b.program("exchange"))
 	if err != nil {
 		return err
 	}
-	rounds := b.scaled(400)
-	alone, shared := command{elf, fmt.Sprint(rounds * cores)}, command{elf, fmt.Sprint(rounds)}
-	many := fmt.Sprint(cores)
+	computing, err := b.toolchain.Build(b.program("alone"))
+	if err != nil {
+		return err
+	}
+	rounds, many := b.scaled(1<<20/cores/sweeps), fmt.Sprint(cores)
+	alone := command{computing, fmt.Sprint(rounds * cores * sweeps)}
+	shared := command{exchange, fmt.Sprint(rounds), fmt.Sprint(sweeps)}
 	sides := []command{
-		b.simulate(alone, "--threads", "1"),
+		append(command{b.toolchain.Emulator}, alone...),
+		b.simulate(alone),
 		b.simulate(shared, "-n", many, "--threads", "1"),
 		b.simulate(shared, "-n", many, "--threads", "2"),
 	}
 	best, err := b.alternate(sides...)
-	if err != nil {
-		return err
+	for i := 0; err == nil && i < len(sides); i += 2 {
+		err = sameOutput(sides[i], sides[i+1], best[i], best[i+1])
 	}
-	if err := sameOutput(sides[1], sides[2], best[1], best[2]); err != nil {
+	if err != nil {
 		return err
 	}
 	ofOne, err := b.account(alone)
 	if err != nil {
 		return err
 	}
-	ofMany, err := b.account(shared, "-n", many)
+	ofMany, err := b.account(shared, "-n", many, "--threads", "2")
 	if err != nil {
 		return err
 	}
-	oneCore := ofOne.Instructions / best[0].seconds
-	oneThread, twoThreads := ofMany.Instructions/best[1].seconds, ofMany.Instructions/best[2].seconds
 
 	b.heading(fmt.Sprintf("Many cores: a message every %.0f instructions", ofMany.Instructions/float64(rounds*cores)),
-		"chip", "coremesh s", "MIPS", "of row above")
-	b.row("1 core", seconds(best[0]), figure(oneCore/1e6))
-	b.row(many+" cores, 1 thread", seconds(best[1]), figure(oneThread/1e6), ratio(oneThread/oneCore))
-	b.row(many+" cores, 2 threads", seconds(best[2]), figure(twoThreads/1e6), ratio(twoThreads/oneThread))
+		"chip", "s", "MIPS", "of qemu", "of row above")
+	names := []string{"1 core, qemu", "1 core", many + " cores, 1 thread", many + " cores, 2 threads"}
+	var rates []float64
+	for i, counts := range []result{ofOne, ofOne, ofMany, ofMany} {
+		rates = append(rates, counts.Instructions/best[i].seconds)
+		b.row(names[i], seconds(best[i]), figure(rates[i]/1e6), ratio(rates[i]/rates[0]), ratio(rates[i]/rates[max(i-1, 0)]))
+	}
+	// On one thread the parallel part would take twice as long.
+	host := ofMany.Host
+	b.row("serial share", fmt.Sprintf("%.1f%%", 100*(host.Wall-host.Parallel)/(host.Wall+host.Parallel)))
 	return nil
 }

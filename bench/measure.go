@@ -91,6 +91,8 @@ type result struct {
 	Instructions float64
 	Host         struct {
 		MemoryBytes float64 `json:"memory_bytes"`
+		Wall        float64 `json:"wall_s"`
+		Parallel    float64 `json:"parallel_s"`
 	}
 }
 

@@ -33,6 +33,8 @@ type crew struct {
 	roundEnd  *waiter
 	done      sync.WaitGroup
 	soloUntil time.Time
+	// parallel is the committing thread's time at work in rounds.
+	parallel time.Duration
 	// longStretch is the shortest that is worth a round.
 	longStretch uint64
 
@@ -90,10 +92,11 @@ func (c *crew) run(cores openCores) {
 
 	started := time.Now()
 	c.work(c.leader)
+	worked := time.Since(started)
+	c.parallel += worked
 	if c.gate.Add(-gateOpen) == 0 {
 		return
 	}
-	worked := time.Since(started)
 	c.roundEnd.await(func() bool { return c.gate.Load() == 0 })
 	if waited := time.Since(started) - worked; waited > max(stallTime, worked/2) {
 		c.soloUntil = time.Now().Add(soloFactor * waited)

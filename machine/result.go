@@ -49,6 +49,8 @@ type HostResult struct {
 	Engine  string  `json:"engine"` // native or closure
 	Threads int     `json:"threads"`
 	Wall    float64 `json:"wall_s"`
+	// Parallel is the part of Wall in which several threads could run cores.
+	Parallel float64 `json:"parallel_s"`
 	// MIPS counts the instructions that the host executed, committed or not.
 	MIPS float64 `json:"mips"`
 	// Memory is the process's proportional set size plus its page tables, in bytes.
@@ -76,6 +78,9 @@ func (m *Machine) result(wall time.Duration) Result {
 	}
 	if m.programs[0].trusted.Native() {
 		r.Host.Engine = "native"
+	}
+	if m.crew != nil {
+		r.Host.Parallel = m.crew.parallel.Seconds()
 	}
 	if m.droppedWarnings > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%d more warnings are not shown", m.droppedWarnings))
