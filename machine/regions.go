@@ -135,3 +135,18 @@ func (c *Core) regionResults() []RegionResult {
 	}
 	return results
 }
+
+// RegionTotals adds up each name's calls and instructions, and keeps its longest time on one core.
+func (r *Result) RegionTotals() (totals []RegionResult) {
+	places := map[string]int{}
+	for _, region := range r.Regions {
+		if _, known := places[region.Name]; !known {
+			places[region.Name], totals = len(totals), append(totals, RegionResult{Name: region.Name})
+		}
+		total := &totals[places[region.Name]]
+		total.Calls += region.Calls
+		total.Instructions += region.Instructions
+		total.Time = max(total.Time, region.Time)
+	}
+	return totals
+}

@@ -28,6 +28,15 @@ func (t Time) String() string {
 	return scaled(uint64(t), "ps", "ns", "us", "ms", "s")
 }
 
+// Rough keeps four digits.
+func (t Time) Rough() string {
+	step := Time(1)
+	for t/step >= 10_000 {
+		step *= 10
+	}
+	return (t / step * step).String()
+}
+
 // Frequency is a rate in hertz.
 type Frequency uint64
 

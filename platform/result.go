@@ -72,14 +72,19 @@ func Version() string {
 	return "(devel)"
 }
 
+// JSON returns the text of the result file.
+func (r *Result) JSON() ([]byte, error) {
+	text, err := json.MarshalIndent(r, "", "  ")
+	return append(text, '\n'), err
+}
+
 // WriteFile writes the result as JSON, so that no reader sees a part of it. A
 // device, a pipe or a link, such as /dev/stdout, is written in place.
 func (r *Result) WriteFile(path string) error {
-	text, err := json.MarshalIndent(r, "", "  ")
+	text, err := r.JSON()
 	if err != nil {
 		return err
 	}
-	text = append(text, '\n')
 	if info, statErr := os.Lstat(path); statErr == nil && !info.Mode().IsRegular() {
 		err = os.WriteFile(path, text, 0o666)
 	} else {

@@ -28,11 +28,15 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newCCCommand(),
 		newRunCommand(),
+		newSweepCommand(),
+		newBatchCommand(),
+		newCompareCommand(),
 		newExamplesCommand(),
 		newPlatformCommand(),
 		newTrafficCommand(),
 		newExportCommand(),
 		newDoctorCommand(),
+		newWorkerCommand(),
 	)
 	return root
 }

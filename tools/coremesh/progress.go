@@ -36,7 +36,7 @@ func (l *progressLine) follow(job *platform.Job) {
 func (l *progressLine) show(p machine.Progress) {
 	if elapsed := time.Since(l.started); elapsed >= progressDelay {
 		fmt.Fprintf(l.terminal, "%s%v: %s simulated, %s, %d of %d ranks done", eraseLine,
-			elapsed.Round(time.Second), roughTime(p.Time), counted(p.Instructions, "instruction"), p.Finished, p.Cores)
+			elapsed.Round(time.Second), p.Time.Rough(), counted(p.Instructions, "instruction"), p.Finished, p.Cores)
 		l.shown = true
 	}
 }

@@ -1,0 +1,92 @@
+package batch
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+)
+
+// exactBits hold any count and any sensible limit.
+const exactBits = 128
+
+// bound is a condition on a number in the result file, such as "time_ps <= 2ms".
+type bound struct {
+	text, field, relation string
+	limit                 *big.Float
+}
+
+func parseBound(text string) (bound, error) {
+	parts := regexp.MustCompile(`^\s*([^<>=!]+?)\s*(<=|>=|==|!=|<|>|=)\s*(.+?)\s*$`).FindStringSubmatch(text)
+	if parts == nil {
+		return bound{}, fmt.Errorf(`%q is not a bound: write one as "instructions <= 1e6" or "time_ps < 2ms"`, text)
+	}
+	b := bound{text: parts[2] + " " + parts[3], field: parts[1], relation: parts[2]}
+	var err error
+	if b.limit, _, err = big.ParseFloat(parts[3], 0, exactBits, big.ToNearestEven); err == nil {
+		return b, nil
+	}
+	switch b.limit = new(big.Float); {
+	case strings.HasSuffix(b.field, "_ps"):
+		time, err := machine.ParseTime(parts[3])
+		b.limit.SetInt64(int64(time))
+		return b, err
+	case strings.HasSuffix(b.field, "bytes"):
+		var size machine.Size
+		err := size.UnmarshalText([]byte(parts[3]))
+		b.limit.SetUint64(uint64(size))
+		return b, err
+	}
+	return b, fmt.Errorf("%q is not a number, such as 1000000 or 1e6", parts[3])
+}
+
+func (b bound) check(result *platform.Result) string {
+	text, err := lookUp(result, b.field)
+	if err != nil {
+		return err.Error()
+	}
+	value, _, err := big.ParseFloat(text, 10, exactBits, big.ToNearestEven)
+	if err != nil {
+		return fmt.Sprintf("the result's %s is not a number", b.field)
+	}
+	order := value.Cmp(b.limit)
+	if map[string]bool{"<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0, "=": order == 0, "==": order == 0, "!=": order != 0}[b.relation] {
+		return ""
+	}
+	return fmt.Sprintf("%s is %s, and must be %s", b.field, text, b.text)
+}
+
+// lookUp follows a path such as cores.0.wait_ps. In regions.NAME.FIELD, a region is the total of all cores.
+func lookUp(result *platform.Result, field string) (string, error) {
+	value, err := json.Marshal(result)
+	if rest, isRegion := strings.CutPrefix(field, "regions."); isRegion && strings.Contains(rest, ".") {
+		name, totals := rest[:strings.LastIndexByte(rest, '.')], result.RegionTotals()
+		i := slices.IndexFunc(totals, func(r machine.RegionResult) bool { return r.Name == name })
+		if i < 0 {
+			return "", fmt.Errorf("the run has no region %q", name)
+		}
+		value, err = json.Marshal(totals[i])
+		field = rest[len(name)+1:]
+	}
+	for key := range strings.SplitSeq(strings.ToLower(field), ".") {
+		var list []json.RawMessage
+		var object map[string]json.RawMessage
+		if index, err := strconv.Atoi(key); err == nil && json.Unmarshal(value, &list) == nil && index >= 0 && index < len(list) {
+			value = list[index]
+		} else if json.Unmarshal(value, &object) == nil && object[key] != nil {
+			value = object[key]
+		} else if object != nil {
+			return "", fmt.Errorf("the result has no %s: for %s, use %s", field, key, strings.Join(slices.Sorted(maps.Keys(object)), ", "))
+		} else {
+			return "", fmt.Errorf("the result has no %s", field)
+		}
+	}
+	return string(value), err
+}

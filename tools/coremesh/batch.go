@@ -1,0 +1,47 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coremesh/coremesh/tools/batch"
+)
+
+func newBatchCommand() *cobra.Command {
+	var folder folderFlags
+	command := &cobra.Command{
+		Use:   "batch [flags] FILE.toml --out DIR",
+		Short: "Run many programs and cases, and check what they do",
+		Long: `Run many programs and cases, and check what they do. A batch file looks like this:
+
+  [[programs]]
+  glob = "submissions/*"       # C files, ELF files or folders
+
+  [[case]]                     # runs every program, unless it names one
+  name = "small"
+  n = [1, 4]                   # any flag of run; a list makes a run for each value
+  args = ["100"]
+  expect.file = "small.out"    # or text, pattern, exit_code, bound, checker
+
+The exit code is 1 if any run fails.`,
+		Example: "  coremesh batch class.toml --out marks\n  coremesh batch nightly.toml --out tonight --slurm",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("batch needs one file: see `coremesh batch --help`")
+			}
+			if err := folder.check(); err != nil {
+				return err
+			}
+			b, err := batch.Read(args[0], runFlags{}, os.Stderr)
+			if err != nil {
+				return err
+			}
+			return folder.carryOut(command.Context(), b, batch.Kind, batch.Outputs())
+		},
+	}
+	command.Flags().SortFlags = false
+	folder.register(command.Flags())
+	return command
+}

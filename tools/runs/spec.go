@@ -1,0 +1,148 @@
+// Package runs carries out many runs for sweeps and batches. It keeps each finished run
+// in an output folder, under a key made of all that the run depends on, so that a later
+// call does only what is missing. A call may be killed at any moment.
+package runs
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+)
+
+const maxProgram = machine.GiB
+
+// Flag is one flag of `coremesh run`, by its long name.
+type Flag struct{ Name, Value string }
+
+// FlagSet is what this package knows of the flags of `coremesh run`.
+type FlagSet interface {
+	// Lookup reports whether there is such a flag, and whether its uses add up.
+	Lookup(name string) (repeatable, found bool)
+	// Parse reads flags. Of them, rest are those that the chip does not hold, in a form
+	// that means the same in any process.
+	Parse(flags []Flag) (chip platform.Chip, job platform.Job, rest []Flag, err error)
+}
+
+// Request is a run as its user describes it.
+type Request struct {
+	Flags   []Flag
+	Program string
+	Args    []string
+	// Stdin is from Folder.Keep; empty for none.
+	Stdin Blob
+	// Root is from Folder.Stage. If it is empty, the flags give the guests' root.
+	Root Blob
+	// MaxOutput bounds what the run writes to its streams and files together.
+	MaxOutput machine.Size
+}
+
+// Spec is a run that no later change of a source or a platform file can affect.
+type Spec struct {
+	Key       string
+	Cores     int
+	Chip      []byte // as JSON
+	Flags     []Flag
+	Program   string
+	Args      []string
+	ELFs      map[Source]Blob
+	Stdin     Blob
+	Root      string // an absolute path
+	MaxOutput machine.Size
+	// HostLimits are not in the key: they matter only to a run that reaches them.
+	HostLimits string
+}
+
+// Source is a program's name, and the instruction set that a group of cores asks for.
+type Source struct{ Program, ISA string }
+
+// Planner turns requests into specs. It resolves each program once.
+type Planner struct {
+	Folder *Folder
+	Flags  FlagSet
+	// Resolve, if set, takes the place of the job's.
+	Resolve func(program, isa string) (elfPath string, err error)
+	elfs    map[Source]Blob
+}
+
+// Plan compiles what a request needs, and copies it into the folder.
+func (p *Planner) Plan(r Request) (*Spec, error) {
+	chip, job, flags, err := p.Flags.Parse(r.Flags)
+	if err != nil {
+		return nil, err
+	}
+	if name := job.Trace.Path; name != "" && (name != filepath.Base(name) || slices.Contains([]string{ResultFile, StdoutFile, StderrFile, FilesFolder, receiptFile, ".", ".."}, name)) {
+		return nil, fmt.Errorf("each run's folder cannot have a trace named %s: give --trace a plain name, such as run.trace", name)
+	}
+	s := &Spec{
+		Cores: chip.CoreCount(), Flags: flags, Program: r.Program, Args: r.Args, ELFs: map[Source]Blob{}, Stdin: r.Stdin,
+		MaxOutput: r.MaxOutput, HostLimits: fmt.Sprint(job.Limits.Timeout, job.Limits.HostMemory),
+	}
+	if s.Chip, err = json.Marshal(chip); err != nil {
+		return nil, err
+	}
+	if s.Root = p.Folder.blobPath(r.Root); r.Root == "" {
+		if s.Root, err = filepath.Abs(job.IO.Root); err != nil {
+			return nil, err
+		}
+	}
+	if p.Resolve != nil {
+		job.Resolve = p.Resolve
+	}
+	var programs []string
+	for _, source := range Sources(chip, r.Program) {
+		if s.ELFs[source], err = p.keepProgram(source, job); err != nil {
+			return nil, err
+		}
+		programs = append(programs, filepath.Base(source.Program), string(s.ELFs[source]))
+	}
+	keyed := slices.DeleteFunc(slices.Clone(flags), func(f Flag) bool { return f.Name == "timeout" || f.Name == "host-mem" })
+	slices.SortStableFunc(keyed, func(a, b Flag) int { return cmp.Compare(a.Name, b.Name) })
+	s.Key = digest(fmt.Appendf(nil, "%s %s %q %q %q %s %s %d", p.Folder.simulator.digest, s.Chip, programs, r.Args, keyed, r.Stdin, r.Root, r.MaxOutput))
+	return s, nil
+}
+
+// Sources returns what each group of a chip runs.
+func Sources(chip platform.Chip, program string) []Source {
+	var sources []Source
+	for _, group := range chip.Cores {
+		sources = append(sources, Source{cmp.Or(group.Program, program), strings.ToLower(group.ISA)})
+	}
+	return sources
+}
+
+func (p *Planner) keepProgram(source Source, job platform.Job) (Blob, error) {
+	if blob, known := p.elfs[source]; known {
+		return blob, nil
+	}
+	if source.Program == "" {
+		return "", errors.New("a group of cores has no program: name one")
+	}
+	path, err := job.Resolve(source.Program, source.ISA)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || machine.Size(info.Size()) > maxProgram) {
+		return "", fmt.Errorf("%s is not a program: give an ELF file of at most %v", path, maxProgram)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	blob, err := p.Folder.Keep(content)
+	if err != nil {
+		return "", err
+	}
+	if p.elfs == nil {
+		p.elfs = map[Source]Blob{}
+	}
+	p.elfs[source] = blob
+	return blob, nil
+}

@@ -1,0 +1,163 @@
+// Package slurm makes a folder's runs on a Slurm cluster, as one job array. The nodes need
+// only to see the folder and the guests' files: it holds the simulator, the programs and
+// the list of runs, and the tasks add to its store. No user's text passes through a shell.
+package slurm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/coremesh/coremesh/tools/runs"
+)
+
+const (
+	defaultArrayLimit = 1001
+	// A task costs Slurm about a second, so it should last much longer.
+	taskTime  = 30 * time.Second
+	trialTime = time.Second
+
+	firstPoll, longestPoll = 250 * time.Millisecond, 15 * time.Second
+	// maxSilences is how often in a row the controller may fail to answer.
+	maxSilences = 5
+	// maxFruitless is how many jobs in a row may end with no run finished.
+	maxFruitless = 2
+)
+
+// ErrDetached ends a call that leaves its job to itself.
+var ErrDetached = errors.New("detached")
+
+// Cluster is the runs.Runner that uses Slurm.
+type Cluster struct {
+	// Options go to sbatch.
+	Options []string
+	// Pack is the number of runs in a task; by default it follows from trials on this host.
+	Pack int
+	// Throttle, if not 0, is the most tasks that run at a time.
+	Throttle int
+	Detach   bool
+	Notes    io.Writer
+}
+
+// Check finds mistakes before any work is done.
+func (c Cluster) Check() error { return checkOptions(c.Options) }
+
+// Run first follows the job of an earlier call, if there is one. Whatever a job leaves
+// undone, as when a task is cancelled or runs out of time, goes into the next.
+func (c Cluster) Run(ctx context.Context, folder *runs.Folder, specs []*runs.Spec, done func(int)) error {
+	missing, job := specs, earlierJob(folder)
+	look := func() {
+		missing = folder.Missing(missing)
+		done(len(specs) - len(missing))
+	}
+	for fruitless := 0; ; job = nil {
+		before := len(missing)
+		var err error
+		if job == nil && before == 0 {
+			return nil
+		} else if job == nil {
+			job, err = c.submit(ctx, folder, missing)
+		}
+		if err == nil {
+			err = c.follow(ctx, job, look)
+		}
+		if err != nil {
+			return err
+		}
+		if look(); len(missing) < before {
+			fruitless = 0
+		} else if fruitless++; fruitless == maxFruitless {
+			return fmt.Errorf("Slurm's tasks end without finishing a run: check that the nodes see %s, and that the tasks have time and memory enough%s", folder.Path, job.lastWords())
+		}
+		if len(missing) > 0 && job.id != "" {
+			fmt.Fprintf(c.Notes, "coremesh: job %s has left %s undone\n", job.id, english.Plural(len(missing), "run", ""))
+		}
+		if err := os.RemoveAll(job.folder); err != nil {
+			return folder.Unwritable(err)
+		}
+	}
+}
+
+// follow returns when the job has left the queue.
+func (c Cluster) follow(ctx context.Context, j *job, look func()) error {
+	for pause, silences := firstPoll, 0; ; pause = min(pause+pause/4, longestPoll) {
+		id, err := queuedJob(ctx, j.name)
+		switch {
+		case err == nil && id == "":
+			return nil
+		case err == nil:
+			j.id, silences = id, 0
+		case ctx.Err() == nil:
+			if silences++; silences == maxSilences {
+				return fmt.Errorf("%w: the job goes on, and the same command collects it", err)
+			}
+		}
+		if look(); !c.Detach {
+			select {
+			case <-time.After(pause):
+				continue
+			case <-ctx.Done():
+			}
+		}
+		fmt.Fprintf(c.Notes, "coremesh: job %s goes on: the same command without --detach collects it, and `scancel --name=%s` stops it\n", j.id, j.name)
+		return cmp.Or(ctx.Err(), ErrDetached)
+	}
+}
+
+// tasks divides the runs so that tasks are worth starting, and the site allows their number.
+func (c Cluster) tasks(ctx context.Context, folder *runs.Folder, specs []*runs.Spec, limit int) (int, error) {
+	pack := c.Pack
+	if pack == 0 {
+		var longest time.Duration
+		largest := slices.MaxFunc(specs, func(a, b *runs.Spec) int { return a.Cores - b.Cores })
+		for _, spec := range slices.Compact([]*runs.Spec{specs[0], specs[len(specs)/2], largest, specs[len(specs)-1]}) {
+			if longest < trialTime && len(specs) > 1 {
+				took, err := folder.Time(ctx, spec, trialTime)
+				if longest = max(longest, took); err != nil {
+					return 0, err
+				}
+			}
+		}
+		if pack = 1; longest < trialTime {
+			pack = int(taskTime / max(longest, time.Millisecond))
+		}
+	}
+	return max(min((len(specs)-1)/pack+1, limit), 1), nil
+}
+
+// CheckIdle refuses a folder on which a job still works, for a call without Slurm.
+func CheckIdle(ctx context.Context, folder *runs.Folder) error {
+	j := earlierJob(folder)
+	if j == nil {
+		return nil
+	}
+	if id, err := queuedJob(ctx, j.name); err != nil {
+		return fmt.Errorf("cannot tell whether Slurm still works on %s (%w): if it does not, remove %s", folder.Name, err, j.folder)
+	} else if id != "" {
+		return fmt.Errorf("Slurm's job %s still works on %s: add --slurm to collect it, or stop it with `scancel %[1]s`", id, folder.Name)
+	}
+	return folder.Unwritable(os.RemoveAll(j.folder))
+}
+
+// lastWords returns the end of a task's log.
+func (j *job) lastWords() string {
+	const shown = 400
+	entries, _ := os.ReadDir(j.folder)
+	for _, entry := range entries {
+		if path := filepath.Join(j.folder, entry.Name()); filepath.Ext(path) == ".log" {
+			if log, _ := os.ReadFile(path); len(log) > 0 {
+				return fmt.Sprintf("\n%s ends:\n%s", path, strings.TrimSpace(string(log[max(len(log)-shown, 0):])))
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,82 @@
+package sweep
+
+import (
+	"math"
+
+	"github.com/coremesh/coremesh/machine"
+)
+
+// The parts into which the time of all cores falls.
+const (
+	useful = iota
+	extraWork
+	imbalance
+	dependencies
+	network
+	parts
+)
+
+func partNames() [parts]string {
+	return [parts]string{"useful", "extra work", "imbalance", "dependencies", "network"}
+}
+
+// spending divides cores × time, in picoseconds, with nothing left over.
+type spending struct{ work, imbalance, dependencies, network float64 }
+
+// split starts from the busiest core. What the others work less is imbalance. Its own idle
+// time, which all cores have too, is the network's as far as the critical path was in the
+// network, and else spent waiting for other cores' work.
+func split(r *machine.Result) (s spending) {
+	var busiest machine.Time
+	for _, core := range r.Cores {
+		s.work += float64(core.Time - core.Wait)
+		busiest = max(busiest, core.Time-core.Wait)
+	}
+	cores, idle := float64(len(r.Cores)), r.Time-busiest
+	delay := min(r.NetworkTime, idle)
+	s.imbalance = float64(cores*float64(busiest)) - s.work
+	s.dependencies, s.network = cores*float64(idle-delay), cores*float64(delay)
+	return s
+}
+
+// scaling sets a point beside its baseline: the point of its series with the fewest cores.
+type scaling struct {
+	baseline            *point
+	speedUp, efficiency float64
+	// serialFraction is NaN where the point has as many cores as its baseline.
+	serialFraction float64
+	// shares add up to 1. Extra work is negative where more cores need less.
+	shares [parts]float64
+}
+
+func scale(p, baseline *point, kind Scaling) *scaling {
+	p0, p1 := float64(baseline.cores), float64(p.cores)
+	growth, problem := p1/p0, 1.0
+	if kind == Weak {
+		problem = growth
+	}
+	s := &scaling{baseline: baseline, speedUp: problem * baseline.cost / p.cost, serialFraction: math.NaN()}
+	s.efficiency = s.speedUp / growth
+	// Both laws are solved for two points. With a baseline of one core, Amdahl's gives Karp and Flatt's formula.
+	if p1 != p0 && kind == Weak { // Gustafson's: the work done in a given time is f + (1-f)p
+		s.serialFraction = (p1 - float64(s.speedUp*p0)) / (p1 - 1 - float64(s.speedUp*(p0-1)))
+	} else if p1 != p0 { // Amdahl's: the time is f + (1-f)/p
+		s.serialFraction = (1/p0 - s.speedUp/p1) / (float64(s.speedUp*(1-1/p1)) - (1 - 1/p0))
+	}
+	needed, total := float64(problem*baseline.spent.work), p1*float64(p.time)
+	for part, time := range [parts]float64{needed, p.spent.work - needed, p.spent.imbalance, p.spent.dependencies, p.spent.network} {
+		s.shares[part] = time / total
+	}
+	return s
+}
+
+// largestLoss returns the part that has cost the most.
+func (s *scaling) largestLoss() int {
+	largest := extraWork
+	for part := extraWork; part < parts; part++ {
+		if s.shares[part] > s.shares[largest] {
+			largest = part
+		}
+	}
+	return largest
+}
