@@ -20,8 +20,9 @@ type Probe struct {
 	trace    *instructionTrace // likewise
 	code     trappedCode
 
-	resume   Resume
-	stepFrom position
+	stoppedAt Time
+	resume    Resume
+	stepFrom  position
 	// excused holds, by rank, the traps that the core may pass where it stands.
 	excused []excuse
 	// transfers holds the AfterTransfer stops that are yet to be made.
@@ -110,7 +111,7 @@ func (p *Probe) stop(stop *Stop) {
 	for ; stop != nil && p.debugger != nil; stop = p.driveFocus() {
 		p.noteStop(*stop)
 		m.host.Flush() // an error stays for the next flush
-		p.standing = true
+		p.standing, p.running, p.stoppedAt = true, nil, max(p.stoppedAt, stop.Core.time)
 		p.resume = p.debugger.Stopped(p.ctx, p, *stop)
 		p.standing = false
 		p.code.outdate()

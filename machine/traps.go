@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// debugSlice is about how many cycles a core may run ahead of a stop. It does not depend
-	// on the host, so neither does what a debugger sees.
-	debugSlice = minSlice
+	// A core runs ahead of the others by a small part of the time since the last stop, up to
+	// maxLead cycles. That does not depend on the host, so neither does what a debugger sees.
+	leadDivisor, maxLead = 64, minSlice
 	// A debugger removes and inserts its breakpoints all the time, so code keeps the
 	// removed ones until cores have met them this often.
 	maxStaleTraps = 256
@@ -23,7 +23,8 @@ func (p *Probe) execute(c *Core, deadline uint64) bool {
 	s, limit := c.state, deadline
 	if p.debugger != nil {
 		if p.running != c {
-			p.running, p.until = c, s.Cycles+debugSlice
+			sinceStop := s.Cycles - min(s.Cycles, c.Clock().Cycles(p.stoppedAt))
+			p.running, p.until = c, s.Cycles+min(1+sinceStop/leadDivisor, maxLead)
 		}
 		limit = min(deadline, p.until)
 	}

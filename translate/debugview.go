@@ -7,6 +7,8 @@ type DebugView struct {
 	// Architecture is GDB's name for it.
 	Architecture string
 	Features     []Feature
+	// Setup, if set, is a command that tells GDB what it cannot find out itself.
+	Setup string
 	// DelaySlot is the size of a delay slot, or 0 if there are none.
 	DelaySlot uint64
 }
@@ -32,7 +34,6 @@ const (
 	IntegerRegister RegisterType = "int"
 	CodePointer     RegisterType = "code_ptr"
 	DataPointer     RegisterType = "data_ptr"
-	SingleRegister  RegisterType = "ieee_single"
 	DoubleRegister  RegisterType = "ieee_double"
 )
 

@@ -39,6 +39,12 @@ const (
 	opZeroExtend, opSwap, opPick, opRotate          = 0x2a, 0x2b, 0x32, 0x33
 )
 
+// readable is what an expression can read of a core.
+type readable interface {
+	register(number uint64) (value uint64, ok bool)
+	load(address uint64, size int) (value uint64, ok bool)
+}
+
 // maxOperations ends an expression that loops.
 const maxOperations = 1 << 12
 
@@ -50,7 +56,7 @@ type evaluation struct {
 }
 
 // evaluate returns false if the expression is malformed, or reads what is not there.
-func (code expression) evaluate(core coreView) (value uint64, ok bool) {
+func (code expression) evaluate(core readable) (value uint64, ok bool) {
 	e := evaluation{rest: code, stack: make([]uint64, 0, 8)}
 	for count := 0; count < maxOperations && !e.failed; count++ {
 		switch op := e.operand(1); {

@@ -111,6 +111,9 @@ func (s *Server) accept(ctx context.Context, final *report) bool {
 	if s.config.Sources != "" {
 		arguments += " -d " + shellWord(s.config.Sources)
 	}
+	if setup := s.target.view.Setup; setup != "" {
+		arguments += " -ex " + shellWord(setup)
+	}
 	fmt.Fprintf(s.config.Log, "coremesh: waiting for GDB: gdb-multiarch %s -ex 'target remote %s'\n", arguments, s.Address())
 	defer context.AfterFunc(ctx, func() { s.listener.Close() })()
 	socket, err := s.listener.Accept()

@@ -104,7 +104,7 @@ func (s *session) breaksAt(c *machine.Core, address uint64) bool {
 	})
 }
 
-// coreView is a core as an expression sees it.
+// coreView is a readable core.
 type coreView struct {
 	session *session
 	core    *machine.Core

@@ -25,12 +25,14 @@ func debugView() translate.DebugView {
 		general[reg].Spelling = name
 	}
 	var float []translate.DebugRegister
-	for reg := range 2 * cpu.Reg(pairs) {
-		slot, shift := f0+reg/2, 32*(reg%2)
-		float = append(float, translate.DebugRegister{
-			Name: fmt.Sprint("f", reg), Size: 4, Type: translate.SingleRegister,
-			Get: func(s *cpu.State) uint64 { return uint64(uint32(s.Reg[slot] >> shift)) },
-			Set: func(s *cpu.State, value uint64) { s.Reg[slot] = s.Reg[slot]&^(0xffffffff<<shift) | value<<shift },
+	// Debugging information puts a double either into an even register of 64 bits, or into the
+	// low halves of two. An even register that shows its whole pair serves both.
+	for pair := range cpu.Reg(pairs) {
+		slot := f0 + pair
+		float = append(float, translate.SlotRegister(fmt.Sprint("f", 2*pair), 8, translate.DoubleRegister, slot), translate.DebugRegister{
+			Name: fmt.Sprint("f", 2*pair+1), Size: 8, Type: translate.DoubleRegister,
+			Get: func(s *cpu.State) uint64 { return s.Reg[slot] >> 32 },
+			Set: func(s *cpu.State, value uint64) { s.Reg[slot] = s.Reg[slot]&0xffffffff | value<<32 },
 		})
 	}
 	float = append(float,
@@ -38,6 +40,7 @@ func debugView() translate.DebugView {
 		translate.FixedRegister("fir", 4, implemented))
 	return translate.DebugView{
 		Architecture: "mips:isa32r2",
+		Setup:        "set mipsfpu double", // it takes the compiler's FPXX for no FPU
 		DelaySlot:    delayslot.Size,
 		Features: []translate.Feature{
 			{Name: "org.gnu.gdb.mips.cpu", Registers: general},

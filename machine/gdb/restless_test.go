@@ -1,0 +1,165 @@
+package gdb_test
+
+import (
+	"context"
+	"debug/elf"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
+
+var seeds = flag.Uint64("seeds", 1, "random debugging sessions for each program")
+
+// restless sets traps where cores have been, and steps them, at random.
+type restless struct {
+	*rand.Rand
+	functions, code, data []uint64
+	stops                 map[machine.StopReason]int
+	left                  int
+	// log is all that it has seen.
+	log strings.Builder
+}
+
+func (r *restless) Stopped(_ context.Context, probe *machine.Probe, stop machine.Stop) machine.Resume {
+	m := probe.Machine()
+	r.stops[stop.Reason]++
+	if r.left--; r.left == 0 {
+		return machine.Resume{Detach: true}
+	}
+	other := m.Core(r.IntN(m.Cores()))
+	s, arch := probe.State(other), other.Arch()
+	fmt.Fprintln(&r.log, stop.Reason, stop.Core.ID(), s.PC, s.Cycles)
+	r.code = append(r.code, s.PC, arch.CodeAddress(s.Reg[arch.ReturnAddress]))
+	r.data = append(r.data, s.Reg[arch.Stack]-32, s.Reg[arch.Syscall.Args[0]], s.Reg[arch.Syscall.Args[1]])
+	if r.IntN(16) == 0 {
+		r.log.WriteString(probe.Roster())
+	}
+
+	// Breakpoints that hold after some distance let the program get on, but not away.
+	resume := machine.Resume{Heeded: slices.Repeat([]bool{true}, m.Cores()), Breakpoints: map[uint64]func(*machine.Core) bool{}}
+	until := probe.State(stop.Core).Cycles + r.Uint64N(1<<r.IntN(14))
+	for _, address := range slices.Concat(r.code[max(len(r.code)-4, 0):], r.functions) {
+		resume.Breakpoints[address] = func(c *machine.Core) bool { return probe.State(c).Cycles > until }
+	}
+	switch r.IntN(8) {
+	case 0:
+		return resume
+	case 1, 2:
+		start := r.data[len(r.data)-1-r.IntN(3)] & 0x7fff_ffff
+		resume.Watchpoints = []ir.Watchpoint{{Range: cpu.Range{Start: start, End: start + 200}, Loads: r.IntN(2) == 0, Stores: true}}
+		return resume
+	case 3:
+		probe.Interrupt()
+	}
+	resume.Focus, resume.Step, resume.Alone = []*machine.Core{other, stop.Core}[r.IntN(2)], true, r.IntN(2) == 0
+	resume.Yield = resume.Alone && (r.left > 100 || r.IntN(2) == 0)
+	if r.IntN(2) == 0 {
+		pc := probe.State(resume.Focus).PC
+		resume.Within = cpu.Range{Start: pc, End: pc + 60}
+	}
+	return resume
+}
+
+func (r *restless) Ended(context.Context, *machine.Probe, *machine.Result, *machine.Core) {}
+
+type trial struct {
+	isa, program string
+	limits       machine.Limits
+	measure      machine.Measure
+}
+
+func (tr trial) job(t *testing.T) platform.Job {
+	words := strings.Fields(tr.program)
+	return platform.Job{Program: build(t, tr.isa, words[0]), Args: words[1:], Limits: tr.limits, Measure: tr.measure}
+}
+
+func trials() []trial {
+	all := []trial{
+		{isa: "rv32", program: subject, measure: machine.Measure{Functions: []string{"square", "pass_on"}}},
+		{isa: "arm", program: subject + " poll", limits: machine.Limits{Instructions: 600_000}},
+		{isa: "mips", program: subject + " spin", limits: machine.Limits{Time: 500 * machine.Microsecond}},
+		{isa: "or1k", program: subject + " fault"},
+		{isa: "rv64", program: subject + " deadlock"},
+		{isa: "rv32", program: "shared"},
+		{isa: "arm", program: "shared"},
+		{isa: "rv32", program: "mpip"},
+		{isa: "rv32", program: "ring"},
+		{isa: "rv32", program: "testdata/exposed.c"},
+	}
+	if testing.Short() {
+		return all[:1]
+	}
+	return all
+}
+
+func TestRestlessDebuggerChangesNothing(t *testing.T) {
+	stops, chip := map[machine.StopReason]int{}, platform.NewChip(3)
+	for _, tr := range trials() {
+		job := tr.job(t)
+		want := run(t.Context(), t, chip, job)
+		var functions []uint64
+		for _, s := range symbols(t, job.Program) {
+			if elf.ST_TYPE(s.Info) == elf.STT_FUNC {
+				functions = append(functions, s.Value&^1)
+			}
+		}
+		for seed := range *seeds {
+			var logs [2]string
+			for i, engine := range []platform.Engine{platform.EngineAuto, platform.EngineClosure} {
+				debugger := &restless{Rand: rand.New(rand.NewPCG(seed, 1)), functions: functions, stops: stops, left: 400}
+				job.Debugger, job.Engine = debugger, engine
+				if got := run(t.Context(), t, chip, job); got != want {
+					t.Fatalf("%+v, seed %d, %s:\ndebugged: %+v\nplain: %+v", tr, seed, engine, got, want)
+				}
+				logs[i] = debugger.log.String()
+			}
+			if logs[0] != logs[1] {
+				t.Errorf("%+v, seed %d: the debugger sees other things on the other engine", tr, seed)
+			}
+		}
+	}
+	if t.Log(stops); !testing.Short() && len(stops) <= int(machine.FocusFinished) {
+		t.Errorf("some kind of stop is missing from %v", stops)
+	}
+}
+
+func TestInstructionTraceAccountsForEveryInstruction(t *testing.T) {
+	chip := platform.NewChip(3)
+	for _, tr := range trials() {
+		job := tr.job(t)
+		want := run(t.Context(), t, chip, job)
+		var listings [2]strings.Builder
+		for i, engine := range []platform.Engine{platform.EngineAuto, platform.EngineClosure} {
+			job.Engine, job.Threads = engine, i+1
+			job.InstructionTrace = machine.InstructionTrace{To: &listings[i], Follows: func(rank int) bool { return rank == 2 }}
+			if got := run(t.Context(), t, chip, job); got != want {
+				t.Fatalf("%+v:\ntraced: %+v\nplain: %+v", tr, got, want)
+			}
+		}
+		listing := listings[0].String()
+		if listing != listings[1].String() {
+			t.Errorf("%+v: two runs list other instructions", tr)
+		}
+		count := strings.Count(listing, "\n2\t")
+		for _, rest := range strings.Split(listing, "# rank 2 repeats its loop for ")[1:] {
+			digits, _, _ := strings.Cut(rest, " ")
+			repeated, _ := strconv.Atoi(digits)
+			count += repeated
+		}
+		if strings.Contains(listing, "\n0\t") || !strings.Contains(want.result, fmt.Sprintf(`"id":2,"isa":%q,"instructions":%d,`, tr.isa, count)) {
+			t.Errorf("%+v: %d instructions are listed, of %s", tr, count, want.result[strings.Index(want.result, `"id":2`):][:60])
+		}
+		if tr.isa == "rv32" && tr.program == subject {
+			transcript(listing).expect(t, "\tsquare at subject.c:", "\tmul a0,a0,a0\ta0=0x90\n", "repeats its loop")
+		}
+	}
+}
