@@ -21,6 +21,7 @@ type Info struct {
 	code      []cpu.Range
 	functions []elf.Symbol
 	dwarf     *dwarf.Data // nil without debugging information
+	units     []*unit
 	rules     []frameEntry
 	located   map[uint64][]Location
 	// userHasLines makes code without source lines a library's.

@@ -8,25 +8,92 @@ import (
 // maxOrigins bounds a chain of references, which a damaged file could close to a loop.
 const maxOrigins = 8
 
-func (info *Info) locateInDWARF(address uint64) []Location {
-	if info.dwarf == nil {
-		return nil
+// scope is a unit, a function or an inlined call, with the addresses of its code.
+type scope struct {
+	entry  *dwarf.Entry
+	ranges [][2]uint64
+}
+
+func (info *Info) scopeOf(entry *dwarf.Entry) scope {
+	ranges, _ := info.dwarf.Ranges(entry)
+	return scope{entry, ranges}
+}
+
+func (s scope) holds(address uint64) bool {
+	return slices.ContainsFunc(s.ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] })
+}
+
+// unit is a compilation unit. All but its scope is read when an address first falls into it.
+type unit struct {
+	scope
+	read      bool
+	files     []*dwarf.LineFile
+	rows      []lineRow
+	functions []scope
+}
+
+type lineRow struct {
+	start, end uint64
+	file       *dwarf.LineFile
+	line       int
+}
+
+func (info *Info) listUnits() (units []*unit) {
+	for entries := info.dwarf.Reader(); ; entries.SkipChildren() {
+		entry, err := entries.Next()
+		if err != nil || entry == nil {
+			return units
+		}
+		units = append(units, &unit{scope: info.scopeOf(entry)})
 	}
-	entries := info.dwarf.Reader()
-	unit, err := entries.SeekPC(address)
-	if err != nil {
-		return nil
-	}
-	lines, err := info.dwarf.LineReader(unit)
+}
+
+func (info *Info) readUnit(u *unit) {
+	u.read = true
+	lines, err := info.dwarf.LineReader(u.entry)
 	if err != nil || lines == nil {
+		return
+	}
+	var row dwarf.LineEntry
+	for last := (dwarf.LineEntry{EndSequence: true}); lines.Next(&row) == nil; last = row {
+		if !last.EndSequence && last.File != nil && last.Address < row.Address {
+			u.rows = append(u.rows, lineRow{last.Address, row.Address, last.File, last.Line})
+		}
+	}
+	u.files = lines.Files()
+
+	entries := info.dwarf.Reader()
+	entries.Seek(u.entry.Offset)
+	entries.Next()
+	for {
+		entry, err := entries.Next()
+		if err != nil || entry == nil || entry.Tag == dwarf.TagCompileUnit {
+			return
+		}
+		if entry.Tag == dwarf.TagSubprogram || entry.Tag == dwarf.TagInlinedSubroutine {
+			u.functions = append(u.functions, info.scopeOf(entry))
+		}
+	}
+}
+
+func (info *Info) locateInDWARF(address uint64) []Location {
+	if info.dwarf != nil && info.units == nil {
+		info.units = info.listUnits()
+	}
+	index := slices.IndexFunc(info.units, func(u *unit) bool { return u.holds(address) })
+	if index < 0 {
 		return nil
 	}
-	here := lineAt(lines, address)
+	u := info.units[index]
+	if !u.read {
+		info.readUnit(u)
+	}
+	here := u.lineAt(address)
 	var locations []Location
-	for _, function := range slices.Backward(info.functionsAt(entries, address)) {
+	for _, function := range slices.Backward(u.functionsAt(address)) {
 		here.Function = info.nameOf(function)
 		locations = append(locations, here)
-		here = callSite(function, lines.Files(), address)
+		here = callSite(function, u.files, address)
 	}
 	if locations == nil {
 		return []Location{here}
@@ -35,37 +102,28 @@ func (info *Info) locateInDWARF(address uint64) []Location {
 }
 
 // lineAt reads the whole table, because a unit's sequences may come in any order.
-func lineAt(lines *dwarf.LineReader, address uint64) Location {
+func (u *unit) lineAt(address uint64) Location {
 	found := Location{Address: address}
-	var row dwarf.LineEntry
-	for last := (dwarf.LineEntry{EndSequence: true}); lines.Next(&row) == nil; last = row {
-		if !last.EndSequence && last.File != nil && last.Address <= address && address < row.Address {
-			found.File, found.Line = last.File.Name, last.Line
+	for _, row := range u.rows {
+		if row.start <= address && address < row.end {
+			found.File, found.Line = row.file.Name, row.line
 		}
 	}
 	return found
 }
 
-// functionsAt returns the function that holds address and those inlined there,
-// outermost first, from the rest of the current unit.
-func (info *Info) functionsAt(entries *dwarf.Reader, address uint64) []*dwarf.Entry {
-	var functions []*dwarf.Entry
-	for {
-		entry, err := entries.Next()
-		if err != nil || entry == nil || entry.Tag == dwarf.TagCompileUnit {
-			return functions
-		}
-		if entry.Tag != dwarf.TagSubprogram && entry.Tag != dwarf.TagInlinedSubroutine {
+// functionsAt returns the function that holds address and those inlined there, outermost first.
+func (u *unit) functionsAt(address uint64) (functions []*dwarf.Entry) {
+	for _, function := range u.functions {
+		if !function.holds(address) {
 			continue
 		}
-		ranges, _ := info.dwarf.Ranges(entry)
-		if slices.ContainsFunc(ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] }) {
-			if entry.Tag == dwarf.TagSubprogram {
-				functions = nil
-			}
-			functions = append(functions, entry)
+		if function.entry.Tag == dwarf.TagSubprogram {
+			functions = nil
 		}
+		functions = append(functions, function.entry)
 	}
+	return functions
 }
 
 func (info *Info) nameOf(function *dwarf.Entry) string {

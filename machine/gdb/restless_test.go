@@ -127,7 +127,7 @@ func TestRestlessDebuggerChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(stops); !testing.Short() && len(stops) <= int(machine.FocusFinished) {
+	if min(stops[machine.AtBreakpoint], stops[machine.AtWatchpoint], stops[machine.AfterStep], stops[machine.FocusBlocked]) == 0 {
 		t.Errorf("some kind of stop is missing from %v", stops)
 	}
 }
