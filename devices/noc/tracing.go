@@ -77,32 +77,3 @@ func (r *tracer) recordPacket(t *transfer, now machine.Time) {
 		}, 0)
 	}
 }
-
-// Layout tells where a network's ranks lie, and which way their messages go.
-type Layout struct{ plan }
-
-// NewLayout returns the layout of the network that New would build.
-func NewLayout(config Config, cores int) (Layout, error) {
-	plan, err := config.plan(cores)
-	return Layout{plan}, err
-}
-
-// Tiles returns each rank's tile. On the ideal network there are none.
-func (l Layout) Tiles() []int32 { return l.tiles }
-
-// Route returns the links between routers that lead from one rank to another, each as the
-// routers at its ends. Of routes that are equally long, it is one.
-func (l Layout) Route(from, to int) (links [][2]int32) {
-	if l.topology == nil {
-		return nil
-	}
-	var r route
-	l.topology.extend(&r, l.tiles[from], l.tiles[to], 0)
-	for _, run := range r.runs[:r.count] {
-		for link := run.first; link < run.end(); link++ {
-			start, end := l.topology.ends(link)
-			links = append(links, [2]int32{start, end})
-		}
-	}
-	return links
-}

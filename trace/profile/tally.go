@@ -1,5 +1,7 @@
 package profile
 
+import "math"
+
 // Histogram counts over time, in bins that widen as later times come.
 type Histogram struct {
 	Start Time
@@ -23,6 +25,25 @@ func (h *Histogram) add(at Time) {
 		h.shift, h.Width = h.shift+1, 2*h.Width
 	}
 	h.Counts[at>>h.shift]++
+}
+
+// Before estimates the count before a time.
+func (h *Histogram) Before(at Time) (count float64) {
+	for bin, n := range h.Counts {
+		count += float64(n) * min(max(float64(at-h.Start)/float64(h.Width)-float64(bin), 0), 1)
+	}
+	return count
+}
+
+// TimeOf estimates when the count passes a number. It is past every time if it never does.
+func (h *Histogram) TimeOf(count float64) Time {
+	for bin, n := range h.Counts {
+		if count < float64(n) {
+			return h.Start + Time((float64(bin)+count/float64(n))*float64(h.Width))
+		}
+		count -= float64(n)
+	}
+	return math.MaxInt64
 }
 
 // maxMatrixSide keeps a matrix from growing with the square of the cores.

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/coremesh/coremesh/tools/report"
+	"github.com/coremesh/coremesh/trace"
+)
+
+func newReportCommand() *cobra.Command {
+	var page string
+	var detail trace.Window
+	command := &cobra.Command{
+		Use:   "report FILE [-o OUT.html]",
+		Short: "Explain where a run's time went, from its trace or its result file",
+		Example: "  coremesh run -n 16 --trace heat.trace heat\n" +
+			"  coremesh report heat.trace\n  coremesh report heat.trace -o heat.html",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("report needs one file, written by `coremesh run --trace FILE` or `--stats FILE`")
+			}
+			if sameFile(args[0], page) {
+				return fmt.Errorf("the page would replace %s: give -o another name", page)
+			}
+			r, err := report.Open(args[0])
+			if err != nil {
+				return err
+			}
+			if page == "" {
+				_, err = fmt.Fprint(command.OutOrStdout(), r.Text())
+				return err
+			}
+			return writePage(r, detail, page)
+		},
+	}
+	command.Flags().StringVarP(&page, "output", "o", "", "write one HTML page to `FILE`")
+	command.Flags().Func("detail", "in a long trace, keep single events on the page for the time `FROM-TO` (default: the middle)", func(text string) (err error) {
+		detail, err = parseWindow(text)
+		return err
+	})
+	return command
+}
+
+func writePage(r *report.Report, detail trace.Window, path string) error {
+	page, err := r.Page(detail)
+	if err != nil {
+		return err
+	}
+	if info, statErr := os.Lstat(path); statErr == nil && !info.Mode().IsRegular() {
+		err = os.WriteFile(path, page, 0o666)
+	} else {
+		err = renameio.WriteFile(path, page, 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the page to %s (%w): give -o a file in a writable folder", path, err)
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/trace"
+	"github.com/coremesh/coremesh/trace/profile"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// fact is a figure, or a sentence, with its name.
+type fact struct{ Name, Value string }
+
+// part is a share of the run's time.
+type part struct {
+	Name, Class string
+	Time        Time
+	Percent     float64
+	Share       string
+}
+
+func (r *Report) title() string {
+	noun := "core"
+	if r.Header.Clock == trace.HostClock {
+		noun = "host thread"
+	}
+	return r.Header.Program + " on " + counted(uint64(len(r.Cores)), noun)
+}
+
+func (r *Report) headline() []fact {
+	mean := r.mean()
+	facts := []fact{
+		{r.Header.Clock + " time", duration(r.Span())},
+		{"of it computing", r.share(mean[profile.Computing])},
+		{"cores busy on average", fmt.Sprintf("%.1f", ratio(mean.Busy(), r.Span())*float64(len(r.ranks)))},
+	}
+	if r.result != nil {
+		facts = append(facts, fact{"instructions", count(r.result.Instructions)})
+	}
+	if r.Messages > 0 {
+		facts = append(facts, fact{"messages", count(r.Messages)}, fact{"sent", humanize.IBytes(r.Bytes)})
+	}
+	if r.Stealing.Requests > 0 {
+		facts = append(facts, fact{"steals", count(r.Stealing.Steals)})
+	}
+	return facts
+}
+
+func (r *Report) parts(split profile.Split, last part) (parts []part) {
+	for _, p := range []part{
+		{Name: "computing", Class: "computing", Time: split[profile.Computing]},
+		{Name: "library", Class: "library", Time: split[profile.Library]},
+		{Name: "waiting", Class: "waiting", Time: split[profile.Waiting]},
+		last,
+	} {
+		if p.Percent, p.Share = 100*ratio(p.Time, r.Span()), r.share(p.Time); p.Percent >= 0.05 {
+			parts = append(parts, p)
+		}
+	}
+	return parts
+}
+
+func (r *Report) meanParts() []part {
+	return r.parts(r.mean(), part{Name: "finished", Class: "finished", Time: r.Span() - r.mean().Total()})
+}
+
+func (r *Report) pathParts() []part {
+	return r.parts(r.Path.Split, part{Name: "network", Class: "network", Time: r.Path.Network})
+}
+
+func (r *Report) stealFacts() []fact {
+	s := r.Stealing
+	if s.Requests+s.Tasks == 0 {
+		return nil
+	}
+	facts := []fact{{"requests", count(s.Requests)}, {"steals", count(s.Steals)}, {"of requests succeed", percent(s.Steals, s.Requests)}, {"tasks", count(s.Tasks)}}
+	if s.Answers > 0 {
+		facts = append(facts, fact{"for an answer", duration(s.Latency / Time(s.Answers))})
+	}
+	return facts
+}
+
+// assumptions say what the times rest on.
+func (r *Report) assumptions() (facts []fact) {
+	if r.setup == nil {
+		return []fact{{"Clock", "The host's own, so the times change from run to run, and include the cost of tracing."}}
+	}
+	first, chip := 0, r.setup.Platform
+	for _, group := range chip.Cores {
+		name := fmt.Sprintf("Ranks %d-%d", first, first+group.Count-1)
+		if group.Count == 1 {
+			name = fmt.Sprint("Rank ", first)
+		}
+		facts, first = append(facts, fact{name, fmt.Sprintf("%s at %v. %s", group.ISA, group.Clock, cycleCosts(group))}), first+group.Count
+	}
+	n := chip.NoC
+	network := fmt.Sprintf("%s in the %s model at %v, with links of %d bits. A hop takes %d cycles in the router and %d on the link.",
+		n.Topology, n.Model, n.Clock, n.LinkWidth, n.RouterDelay, n.LinkDelay)
+	if strings.EqualFold(n.Topology, "ideal") {
+		network = "ideal: a message of any size takes 1ps."
+	}
+	return append(facts, fact{"Network", network},
+		fact{"Not modelled", "Caches, pipelines, branch prediction, contention for a core's RAM, an operating system, and power. The host's input and output take no time."})
+}
+
+func cycleCosts(group platform.CoreGroup) string {
+	if len(group.Cycles) == 0 {
+		return "Every instruction takes 1 cycle."
+	}
+	var costs []string
+	for class := range cpu.ClassCount {
+		costs = append(costs, fmt.Sprint(class, " ", cmp.Or(group.Cycles[class.String()], 1)))
+	}
+	return "Cycles for each instruction: " + strings.Join(costs, ", ") + "."
+}

@@ -1,0 +1,50 @@
+package report
+
+import "github.com/coremesh/coremesh/trace/profile"
+
+const (
+	// overviewCells bounds the averages on a page, and maxBins those of one rank.
+	overviewCells = 1 << 20
+	maxBins       = 1 << 14
+	// activityBins is the resolution of the chart of all ranks.
+	activityBins = 240
+)
+
+// overview is the whole run, in averages over bins of equal length.
+type overview struct {
+	bins  int
+	width Time
+	// shares holds, for each rank and bin, the parts of 255 that it computes and that it runs the library.
+	shares []byte
+	// activity holds the time of all ranks, in coarser bins.
+	activity      []profile.Split
+	activityWidth Time
+}
+
+func (r *Report) overview() overview {
+	width := r.Span()/Time(min(overviewCells/len(r.ranks), maxBins)) + 1
+	o := overview{bins: int((r.Span() + width - 1) / width), width: width, activityWidth: r.Span()/activityBins + 1}
+	o.activity = make([]profile.Split, (r.Span()+o.activityWidth-1)/o.activityWidth)
+	row := make([]profile.Split, o.bins)
+	for _, id := range r.ranks {
+		clear(row)
+		for s := range r.Cores[id].Stretches(r.Start, r.End) {
+			s.Start, s.End = s.Start-r.Start, s.End-r.Start
+			spread(s, row, width)
+			spread(s, o.activity, o.activityWidth)
+		}
+		for _, bin := range row {
+			computing := byte(255*ratio(bin[profile.Computing], bin.Total()) + 0.5)
+			o.shares = append(o.shares, computing, byte(255*ratio(bin.Busy(), bin.Total())+0.5)-computing)
+		}
+	}
+	return o
+}
+
+func spread(s profile.Stretch, bins []profile.Split, width Time) {
+	for bin := s.Start / width; s.Start < s.End; bin++ {
+		end := min(s.End, (bin+1)*width)
+		bins[bin][s.State] += end - s.Start
+		s.Start = end
+	}
+}

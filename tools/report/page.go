@@ -1,0 +1,91 @@
+package report
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"strings"
+
+	"github.com/coremesh/coremesh/trace"
+)
+
+const pageRows = 12
+
+//go:embed page
+var pageFiles embed.FS
+
+// page is what the template shows.
+type page struct {
+	Title                       string
+	Headline, Stealing, Assumed []fact
+	Notes                       []string
+	Findings                    []shownFinding
+	Mean, Path                  []part
+	PathLength                  string
+
+	PathLines, Late, Imbalance, Calls         section
+	Functions, Lines, Regions, Links, Thieves section
+	Activity, Steals                          template.URL
+
+	Data pageData
+	// Events is in base 64, which needs no escapes.
+	Events template.HTML
+	Style  template.CSS
+	Script template.JS
+}
+
+type shownFinding struct {
+	Finding
+	Share string
+}
+
+// pageData is for the page's script.
+type pageData struct {
+	Start Time `json:"start"`
+	Span  Time `json:"span"`
+	// Ranks lists the recorded cores, and Splits the time of each by state.
+	Ranks    []int32   `json:"ranks"`
+	Splits   [][3]Time `json:"splits"`
+	Traffic  *traffic  `json:"traffic"`
+	Chip     *chipView `json:"chip"`
+	Timeline *timeline `json:"timeline"`
+}
+
+// Page returns the report as HTML. Of a trace too long for it to hold every event, it holds those
+// in a window, by default in the middle, and averages of the rest.
+func (r *Report) Page(detail trace.Window) (_ []byte, err error) {
+	p := page{
+		Title: r.title(), Headline: r.headline(), Stealing: r.stealFacts(), Assumed: r.assumptions(), Notes: r.notes(),
+		Mean: r.meanParts(), Path: r.pathParts(), PathLength: duration(r.Path.Length()),
+		PathLines: r.pathTable(pageRows), Late: r.lateTable(pageRows), Imbalance: r.imbalanceTable(pageRows),
+		Calls: r.callTable(pageRows), Functions: r.functionTable(pageRows), Lines: r.lineTable(pageRows),
+		Regions: r.regionTable(4 * pageRows), Links: r.linkTable(pageRows / 2), Thieves: r.stealTable(pageRows),
+		Data: pageData{Start: r.Start, Span: r.Span(), Ranks: r.ranks, Traffic: r.traffic(), Chip: r.chipView()},
+	}
+	for _, f := range r.Findings {
+		p.Findings = append(p.Findings, shownFinding{f, r.share(f.Loss)})
+	}
+	for _, id := range r.ranks {
+		p.Data.Splits = append(p.Data.Splits, r.Cores[id].Split)
+	}
+	if r.traced && r.Span() > 0 {
+		overview := r.overview()
+		if p.Data.Timeline, p.Events, err = r.timeline(overview, detail); err != nil {
+			return nil, err
+		}
+		p.Activity, p.Steals = r.activityChart(overview), r.stealChart()
+	}
+	p.Style = template.CSS(pageFile("style.css"))
+	p.Script = template.JS(strings.Join([]string{
+		pageFile("common.js"), pageFile("cores.js"), pageFile("traffic.js"), pageFile("chip.js"),
+		pageFile("events.js"), pageFile("timeline.js"), pageFile("message.js"), pageFile("controls.js"), pageFile("main.js"),
+	}, "\n"))
+	var out bytes.Buffer
+	err = template.Must(template.ParseFS(pageFiles, "page/page.html")).Execute(&out, p)
+	return out.Bytes(), err
+}
+
+func pageFile(name string) string {
+	text, _ := pageFiles.ReadFile("page/" + name) // it is embedded
+	return string(text)
+}

@@ -1,0 +1,89 @@
+// ChipMap draws the tiles and links: a grid as it is, a ring as a circle, and a bus or a
+// crossbar as tiles under one bar.
+class ChipMap {
+  constructor(canvas, longestSide) {
+    const chip = data.chip, count = chip.columns * chip.rows, side = Math.min(canvas.clientWidth, longestSide);
+    this.shared = chip.topology === 'bus' || chip.topology === 'crossbar';
+    const columns = this.shared ? Math.ceil(Math.sqrt(count)) : chip.columns, rows = Math.ceil(count / columns);
+    if (chip.topology === 'ring' && count > 2) {
+      this.pitch = Math.min(side * Math.PI / (count + Math.PI), 70);
+      const radius = (side - this.pitch) / 2, angle = tile => 2 * Math.PI * tile / count;
+      this.centre = tile => [side / 2 + radius * Math.sin(angle(tile)), side / 2 - radius * Math.cos(angle(tile))];
+      this.height = side;
+    } else {
+      this.pitch = Math.min(canvas.clientWidth / columns, side / rows, 96);
+      const top = this.shared ? 26 : 0;
+      this.centre = tile => [(tile % columns + 0.5) * this.pitch, top + (Math.floor(tile / columns) + 0.5) * this.pitch];
+      this.height = top + rows * this.pitch;
+      this.width = columns * this.pitch;
+    }
+    this.tile = Math.max(this.pitch * (this.shared ? 0.8 : 0.42), 1);
+    this.thickness = this.shared ? 14 : clamp(this.pitch / 8, 1, 9);
+    this.pen = prepare(canvas, this.height + 2);
+  }
+
+  // segments returns a link's line, or the two stubs of one that wraps round.
+  segments(link) {
+    if (this.shared) return [[this.pitch / 10, 12, this.width - this.pitch / 10, 12]];
+    const [[x1, y1], [x2, y2]] = data.chip.ends[link].map(this.centre), length = Math.hypot(x2 - x1, y2 - y1) || 1;
+    const wraps = data.chip.topology === 'torus' && length > 1.5 * this.pitch, sign = wraps ? -1 : 1;
+    const dx = sign * (x2 - x1) / length, dy = sign * (y2 - y1) / length, aside = 0.62 * this.thickness, stub = this.pitch / 2;
+    const lines = wraps ? [[x1, y1, x1 + dx * stub, y1 + dy * stub], [x2 - dx * stub, y2 - dy * stub, x2, y2]] : [[x1, y1, x2, y2]];
+    return lines.map(([a, b, c, d]) => [a - dy * aside, b + dx * aside, c - dy * aside, d + dx * aside]);
+  }
+
+  drawLink(link, ink) {
+    const pen = this.pen;
+    pen.strokeStyle = ink;
+    pen.lineWidth = this.thickness;
+    pen.beginPath();
+    for (const [x1, y1, x2, y2] of this.segments(link)) {
+      pen.moveTo(x1, y1);
+      pen.lineTo(x2, y2);
+    }
+    pen.stroke();
+  }
+
+  drawRank(rank, fill, dark) {
+    const [x, y] = this.centre(data.chip.tiles[rank]), pen = this.pen;
+    pen.fillStyle = fill;
+    pen.beginPath();
+    pen.roundRect(x - this.tile / 2, y - this.tile / 2, this.tile, this.tile, this.tile / 7);
+    pen.fill();
+    if (this.tile >= 7 * String(data.chip.tiles.length - 1).length + 3) write(pen, rank, x, y + 0.5, 'center', colour(dark ? 'paper' : 'ink'));
+  }
+
+  rankAt(x, y) {
+    return data.chip.tiles.findIndex(tile => this.centre(tile).every((at, axis) => Math.abs(at - [x, y][axis]) <= this.tile / 2));
+  }
+
+  linkAt(x, y) {
+    return data.chip.ends.findIndex((_, link) => this.segments(link).some(line => distanceToLine(x, y, ...line) <= this.thickness * 0.62));
+  }
+}
+
+function distanceToLine(x, y, x1, y1, x2, y2) {
+  const along = clamp(((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / ((x2 - x1) ** 2 + (y2 - y1) ** 2 || 1), 0, 1);
+  return Math.hypot(x - x1 - along * (x2 - x1), y - y1 - along * (y2 - y1));
+}
+
+function showChip(canvas) {
+  const chip = data.chip, most = [chip.flits, chip.in, chip.out].flat().reduce((a, b) => Math.max(a, b), 1);
+  const ink = flits => flits ? heat(flits / most) : colour('rule');
+  const load = flits => `${counted(flits)} flits, busy for ${percent(flits / chip.cycles)}`;
+  let map;
+  explain(canvas, (x, y) => {
+    const rank = map.rankAt(x, y), link = map.linkAt(x, y);
+    if (rank >= 0) return `rank ${rank}, at router ${chip.tiles[rank]}\nin: ${load(chip.in[rank])}\nout: ${load(chip.out[rank])}`;
+    if (link >= 0) return (map.shared ? 'the bus' : `router ${chip.ends[link].join(' to router ')}`) + '\n' + load(chip.flits[link]);
+  });
+  showScale('chip-scale', 'idle', `busy for ${percent(most / chip.cycles)} of the run`);
+  return () => {
+    map = new ChipMap(canvas, chip.tiles.length > 64 ? 560 : 360);
+    chip.flits.forEach((flits, link) => map.drawLink(link, ink(flits)));
+    chip.tiles.forEach((_, rank) => {
+      const flits = Math.max(chip.in[rank], chip.out[rank]);
+      map.drawRank(rank, ink(flits), flits > most * 0.45);
+    });
+  };
+}

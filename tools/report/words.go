@@ -1,0 +1,41 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/coremesh/coremesh/machine"
+)
+
+func duration(t Time) string { return machine.Time(max(t, 0)).Rough() }
+
+func ratio[N Time | uint64](part, whole N) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
+
+// percent shows a decimal only where that keeps a share from passing for none or all.
+func percent[N Time | uint64](part, whole N) string {
+	share := 100 * ratio(part, whole)
+	if share > 0 && share < 1 || share > 99 && share < 100 {
+		return fmt.Sprintf("%.1f%%", share)
+	}
+	return fmt.Sprintf("%.0f%%", share)
+}
+
+func count(n uint64) string { return humanize.Comma(int64(min(n, math.MaxInt64))) }
+
+func counted(n uint64, noun string) string {
+	return count(n) + " " + english.PluralWord(int(n), noun, "")
+}
+
+func rank(id int32) string { return "rank " + strconv.Itoa(int(id)) }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
