@@ -17,7 +17,7 @@ const (
 	sampleApproach = 48
 	// The default period starts at so many cycles for each core of the chip, and is at
 	// most a part of the time that the core has run.
-	periodPerCore = 2000
+	periodPerCore = 500
 	periodDivisor = 32
 	longestPeriod = 200_000
 )

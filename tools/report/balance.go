@@ -79,7 +79,7 @@ func (r *Report) balanceFindings() (findings []Finding) {
 			continue
 		}
 		c := s.cause(critical)
-		if c.shape == outlier && r.isMaster(c.rank) && r.ownLines(c.rank) > (s.most-s.median)/2 {
+		if c.shape == outlier && (r.isHub(c.rank) || c.rank == 0 && r.ownLines(c.rank, phase) > (s.most-s.median)/2) {
 			c.shape = alone
 		}
 		if excesses[c] == nil {
@@ -111,11 +111,11 @@ func (r *Report) isHub(rank int32) bool {
 	return len(r.Cores) > 3 && ratio(r.Cores[rank].Messages, ends/2) > 0.7
 }
 
-// ownLines returns the sampled time of a rank on lines that no other runs to speak of.
-func (r *Report) ownLines(rank int32) (time Time) {
-	for _, line := range r.Lines {
-		if own := line.ByCore[rank]; own > (line.Time-own)*aloneFactor {
-			time += own
+// ownLines returns a rank's sampled time in a phase, on lines that no other runs to speak of.
+func (r *Report) ownLines(rank int32, phase *profile.CallSite) (time Time) {
+	for line, sampled := range r.Cores[rank].LinesBefore(phase) {
+		if own := line.ByCore[rank]; own/aloneFactor > line.Time-own {
+			time += sampled
 		}
 	}
 	return time
@@ -130,13 +130,13 @@ func (r *Report) explainExcess(c cause, e *excess) Finding {
 	case c.shape == alone && r.isMaster(c.rank):
 		return Finding{
 			Title:    capital(rank(c.rank)) + " is a serial master: it computes while the others wait",
-			Evidence: fmt.Sprintf("It computes for %s%s, and the median rank for %s.%s%s", duration(s.most), where, duration(s.median), r.hotLineOf(c.rank), r.lateSenders()),
+			Evidence: fmt.Sprintf("It computes for %s%s, and the median rank for %s.%s%s", duration(s.most), where, duration(s.median), r.hotLineOf(c.rank, e.worst), r.lateSenders()),
 			Advice:   fmt.Sprintf("Share that work among the ranks, or overlap it with theirs. While it stays, no number of cores can make the run more than %.1f times as fast.", ratio(r.Span(), min(e.loss+s.mean, r.Span()))),
 		}
 	case c.shape == alone || c.shape == outlier:
 		return Finding{
 			Title:    capital(rank(c.rank)) + " is slow, and the others wait for it",
-			Evidence: fmt.Sprintf("It computes for %s%s, and the median rank for %s.%s%s%s", duration(s.most), where, duration(s.median), r.slowClock(c.rank), r.hotLineOf(c.rank), r.lateSenders()),
+			Evidence: fmt.Sprintf("It computes for %s%s, and the median rank for %s.%s%s%s", duration(s.most), where, duration(s.median), r.slowClock(c.rank), r.hotLineOf(c.rank, e.worst), r.lateSenders()),
 			Advice:   "Give it less of the work, or hand the work out as ranks become free.",
 		}
 	case c.shape == uneven:
@@ -154,12 +154,15 @@ func (r *Report) explainExcess(c cause, e *excess) Finding {
 	}
 }
 
-// hotLineOf names the line on which a rank spends the most beyond the mean rank.
-func (r *Report) hotLineOf(rank int32) string {
+// hotLineOf names the line on which a rank spends the most of a phase, beyond what the others do.
+func (r *Report) hotLineOf(rank int32, phase *profile.CallSite) string {
 	if len(r.Lines) == 0 {
 		return ""
 	}
-	beyond := func(line *profile.Hotspot) Time { return line.ByCore[rank] - line.Time/Time(len(r.ranks)) }
+	sampled := r.Cores[rank].LinesBefore(phase)
+	beyond := func(line *profile.Hotspot) Time {
+		return min(sampled[line], line.ByCore[rank]-line.Time/Time(len(r.ranks)))
+	}
 	line := slices.MaxFunc(r.Lines, func(a, b *profile.Hotspot) int { return cmp.Compare(beyond(a), beyond(b)) })
 	if beyond(line) <= 0 {
 		return ""

@@ -99,7 +99,7 @@ func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 		"slow_first":    {[]string{"Rank 0 is slow"}, []string{"Rank 0 is slow"}},
 		"ramp":          {[]string{"load imbalance", "Rank 15"}, []string{"load imbalance"}},
 		"rotating":      {[]string{"take turns"}, []string{"take turns"}},
-		"master":        {[]string{"Rank 0 is a serial master", "before MPI_Bcast at planted.c:51", "in decide"}, []string{"Rank 0"}},
+		"master":        {[]string{"Rank 0 is a serial master", "before MPI_Bcast at planted.c:52", "in decide"}, []string{"Rank 0"}},
 		"master_inline": {[]string{"Rank 0 is a serial master", "in decide"}, []string{"Rank 0"}},
 		"farm":          {[]string{"Rank 0 is a serial master", "in decide"}, []string{"Rank 0 is a serial master"}},
 		"fine_farm":     {[]string{"grain is too fine for rank 0"}, nil},

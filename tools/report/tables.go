@@ -50,8 +50,11 @@ func (r *Report) perRank(total Time) string { return duration(total / Time(len(r
 func (r *Report) coreTable(rows int) section {
 	s := newSection("Ranks", "Those that ran longest come first.", "rank", "computing", "library", "waiting", "total")
 	return ranked(s, r.ranks, rows, func(id int32) Time { return r.Cores[id].Busy() + 1 }, func(id int32) []string {
-		c := r.Cores[id]
-		return []string{strconv.Itoa(int(id)), duration(c.Split[profile.Computing]), duration(c.Split[profile.Library]), duration(c.Split[profile.Waiting]), duration(c.Total())}
+		c, library := r.Cores[id], "unknown"
+		if r.knowsCalls() {
+			library = duration(c.Split[profile.Library])
+		}
+		return []string{strconv.Itoa(int(id)), duration(c.Split[profile.Computing]), library, duration(c.Split[profile.Waiting]), duration(c.Total())}
 	})
 }
 

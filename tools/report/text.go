@@ -33,13 +33,17 @@ func (r *Report) Text() string {
 		wrap(&out, "   ", "   ", f.Advice)
 	}
 	out.WriteString("\n")
-	wrap(&out, "Mean rank:     ", "", listParts(r.meanParts()))
-	wrap(&out, "Critical path: ", "", listParts(r.pathParts()))
-	wrap(&out, "Work stealing: ", "", listFacts(r.stealFacts()))
-	for _, s := range []section{
+	wrap(&out, "Mean rank:     ", "  ", listParts(r.meanParts()))
+	wrap(&out, "Critical path: ", "  ", listParts(r.pathParts()))
+	wrap(&out, "Work stealing: ", "  ", listFacts(r.stealFacts()))
+	sections := []section{
 		r.coreTable(textRows), r.pathTable(textRows), r.lateTable(textRows), r.imbalanceTable(textRows),
-		r.functionTable(textRows), r.regionTable(textRows), r.linkTable(textRows),
-	} {
+		r.functionTable(textRows), r.regionTable(textRows),
+	}
+	if ratio(r.Path.Network, r.Span()) >= notable {
+		sections = append(sections, r.linkTable(textRows))
+	}
+	for _, s := range sections {
 		s.write(&out)
 	}
 	out.WriteString("\n")

@@ -26,15 +26,28 @@ func (h *hotspots) sorted() []*Hotspot {
 	return h.list
 }
 
+func (b *builder) lineOf(site trace.SiteID) *Hotspot {
+	if b.lineBySite[site] == nil {
+		b.lineBySite[site] = b.lines.at(b.reader.Sites[site].Place())
+	}
+	return b.lineBySite[site]
+}
+
+// LinesBefore returns the time that the core's samples give each line, while it computes towards a call.
+func (c *Core) LinesBefore(call *CallSite) map[*Hotspot]Time {
+	times := map[*Hotspot]Time{}
+	for _, s := range c.samples {
+		if step := c.steps[c.stepBefore(s.time+1)]; step.state == Computing && c.calls[step.call] == call {
+			times[s.line] += s.weight
+		}
+	}
+	return times
+}
+
 func (b *builder) findHotspots() {
-	lines := hotspots{byPlace: map[trace.Frame]*Hotspot{}}
-	bySite := make([]*Hotspot, len(b.reader.Sites))
 	for id := range b.Cores {
 		for _, s := range b.Cores[id].samples {
-			if bySite[s.site] == nil {
-				bySite[s.site] = lines.at(b.reader.Sites[s.site].Place())
-			}
-			line := bySite[s.site]
+			line := s.line
 			line.Samples++
 			line.Time += s.weight
 			line.ByCore[int32(id)] += s.weight
@@ -43,7 +56,7 @@ func (b *builder) findHotspots() {
 			}
 		}
 	}
-	b.Lines = lines.sorted()
+	b.Lines = b.lines.sorted()
 
 	functions := hotspots{byPlace: map[trace.Frame]*Hotspot{}}
 	for _, line := range b.Lines {

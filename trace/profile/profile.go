@@ -89,7 +89,7 @@ type dependency struct {
 
 type sample struct {
 	time, weight Time
-	site         trace.SiteID
+	line         *Hotspot
 }
 
 // CallSite is a source line that calls the library, or that waits.

@@ -17,6 +17,8 @@ type builder struct {
 	calls       []*CallSite
 	callBySite  map[callKey]int32
 	callByPlace map[callPlace]int32
+	lines       hotspots
+	lineBySite  map[trace.SiteID]*Hotspot
 	regions     map[trace.Name]*Region
 }
 
@@ -50,6 +52,7 @@ func Read(r *trace.Reader) (*Profile, error) {
 		},
 		reader: r, lanes: make([]lane, cores), calls: []*CallSite{newCallSite(callPlace{})},
 		callBySite: map[callKey]int32{}, callByPlace: map[callPlace]int32{}, regions: map[trace.Name]*Region{},
+		lines: hotspots{byPlace: map[trace.Frame]*Hotspot{}}, lineBySite: map[trace.SiteID]*Hotspot{},
 	}
 	for id := range b.Cores {
 		if c := &b.Cores[id]; r.Header.Selection.Cores.Has(int32(id)) {
@@ -108,7 +111,7 @@ func (b *builder) add(e *trace.Event) {
 	case trace.Wait:
 		b.wait(e)
 	case trace.Sample:
-		c.samples = append(c.samples, sample{e.Time, e.Duration, e.Site})
+		c.samples = append(c.samples, sample{e.Time, e.Duration, b.lineOf(e.Site)})
 	case trace.Send:
 		b.Messages++
 		b.Bytes += e.Size

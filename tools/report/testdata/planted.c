@@ -100,7 +100,7 @@ static void link_(int step) {
 }
 
 static void funnel(int step) {
-    work(WORK / 40 + step);
+    work(WORK / 400 + step);
     MPI_Gather(rank == 0 ? MPI_IN_PLACE : block, BLOCK / 16, MPI_CHAR, block, BLOCK / 16, MPI_CHAR,
                0, MPI_COMM_WORLD);
 }
