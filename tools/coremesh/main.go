@@ -34,6 +34,7 @@ func newRootCommand() *cobra.Command {
 		newExamplesCommand(),
 		newPlatformCommand(),
 		newTrafficCommand(),
+		newReportCommand(),
 		newExportCommand(),
 		newDoctorCommand(),
 		newWorkerCommand(),
