@@ -20,8 +20,8 @@ const (
 
 // pace is what the scheduler remembers of a core, to predict its next stretch.
 type pace struct {
-	openIndex    int32  // in openCores.list
-	stackOffset  uint32 // in RAM
+	openIndex    int32 // in openCores.list
+	warmth       warmth
 	stretchStart uint64
 	// usualStretch is a maximum that decays, so that a long stretch is remembered
 	// across the short ones of a send and a receive.

@@ -17,7 +17,7 @@ type scheduler struct {
 	// access is lent to the device that commits. The runner's own may change meanwhile.
 	access Access
 	crew   *crew // nil on one thread
-	warmed byte  // keeps the compiler from dropping the loads of warm
+	warmer warmer
 }
 
 // Run runs the machine until every core has exited, or something else ends the
@@ -40,6 +40,7 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 		m.cores[id].usualStretch = firstStretch
 		m.opened.add(&m.cores[id])
 	}
+	m.warmer.turns = warmTurns // all cores start cold
 
 	if m.probe != nil {
 		m.probe.run()
@@ -81,7 +82,9 @@ func (m *Machine) step() {
 	default:
 		c := &m.cores[first.id]
 		m.now = first.time
-		m.warm(c)
+		if c.needsTurn() {
+			m.takeTurn(c)
+		}
 		m.commit(c)
 		if c.phase != woken && c.phase != napping {
 			m.order.set(first.id, Never)

@@ -72,6 +72,7 @@ func (m *transfer) deliverFromInbox() {
 // deliver copies a message's payload to its receive, and ends that.
 func (m *transfer) deliver(payload []byte) {
 	r := m.receive
+	r.owner.core.Warm(r.descriptor)
 	if tracer := r.owner.device.tracer; tracer != nil {
 		tracer.recordReceive(m, min(m.size, r.size), r.site)
 	}

@@ -5,12 +5,13 @@ import "math/bits"
 // calendar records, with one bit for each cycle, when each link is taken in the
 // near future. Packets may fill the gaps that others have left.
 //
-// A page covers 64 cycles of one link. The pages of all links for the same
-// cycles lie together, since a route runs over consecutive links, and are
-// reused one horizon later.
+// A page covers 64 cycles of one link, and is reused one horizon later. A link
+// that has been idle starts again at its first page. The first pages of all links
+// lie together, then the second ones, so light traffic stays in little memory.
 type calendar struct {
 	pages   []page
-	links   int
+	spells  []spell // by link
+	now     cycle
 	horizon cycle // a power of two
 	log     []booking
 }
@@ -25,6 +26,9 @@ type page struct {
 	taken uint64
 }
 
+// spell is a time during which a link has always had reservations ahead.
+type spell struct{ start, end cycle }
+
 // booking is what cancel needs to know of a reservation.
 type booking struct {
 	page  int
@@ -33,12 +37,17 @@ type booking struct {
 
 func newCalendar(links int32, reach cycle) calendar {
 	horizon := cycle(1) << bits.Len64(uint64(reach))
-	return calendar{pages: make([]page, int(links)*int(horizon/pageCycles)), links: int(links), horizon: horizon}
+	return calendar{pages: make([]page, int(links)*int(horizon/pageCycles)), spells: make([]spell, links), horizon: horizon}
 }
 
-// index returns the place of a link's page for a cycle.
-func (c *calendar) index(link int32, at cycle) int {
-	return int(uint64(at&(c.horizon-1))/pageCycles)*c.links + int(link)
+// index returns the place of a link's page for the cycles from start.
+func (c *calendar) index(link int32, start cycle) int {
+	s := &c.spells[link]
+	if s.end < c.now {
+		s.start = start
+	}
+	s.end = max(s.end, start+pageCycles)
+	return int(uint64((start-s.start)&(c.horizon-1))/pageCycles)*len(c.spells) + int(link)
 }
 
 // takenFrom returns the slots of the 64 cycles from start, forgetting any others.
@@ -50,8 +59,8 @@ func (p *page) takenFrom(start cycle) uint64 {
 	return taken
 }
 
-// begin starts a series of reservations that cancel can take back.
-func (c *calendar) begin() { c.log = c.log[:0] }
+// begin starts a series of reservations, none before now, that cancel can take back.
+func (c *calendar) begin(now cycle) { c.now, c.log = now, c.log[:0] }
 
 func (c *calendar) cancel() {
 	for _, b := range c.log {
@@ -65,11 +74,12 @@ func (c *calendar) cancel() {
 func (c *calendar) reserve(link, input int32, from cycle, flits int32) (head, tail cycle) {
 	head = -1
 	for wanted := int(flits); wanted > 0; {
-		index, start := c.index(link, from), from&^(pageCycles-1)
+		start := from &^ (pageCycles - 1)
+		index := c.index(link, start)
 		taken := c.pages[index].takenFrom(start)
 		inputPage := &page{}
 		if input != noInput {
-			inputPage = &c.pages[c.index(input, from)]
+			inputPage = &c.pages[c.index(input, start)]
 		}
 		inputTaken := inputPage.takenFrom(start)
 		free, slots := ^(taken|inputTaken)&(^uint64(0)<<(from&(pageCycles-1))), uint64(0)
@@ -100,7 +110,8 @@ func (c *calendar) reserveFree(first, end int32, at, hop cycle, flits int32) int
 	train, lastOffset := consecutive(int(flits)), cycle(pageCycles-flits)
 	link, log := first, c.log
 	for ; link < end; link, at = link+1, at+hop {
-		index, offset := c.index(link, at), at&(pageCycles-1)
+		offset := at & (pageCycles - 1)
+		index := c.index(link, at-offset)
 		p := &c.pages[index]
 		taken, slots := p.takenFrom(at-offset), train<<offset
 		if taken&slots != 0 || offset > lastOffset {

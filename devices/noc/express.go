@@ -11,7 +11,7 @@ func (m *fastModel) express(p *fastPacket, now cycle, flits int32) bool {
 	train, limit := cycle(flits-1), now+m.calendar.horizon-2*pageCycles
 	at := now // when the flits, back to back, can start on the next link
 	var departure cycle
-	m.calendar.begin()
+	m.calendar.begin(now)
 	for leg, r := range p.route.runs[:p.route.count] {
 		for link, end := r.first, r.end(); link < end; link++ {
 			if at+cycle(end-link)*hop > limit {

@@ -9,7 +9,7 @@ func (m *fastModel) reserve(p *fastPacket, link int32, to *fastLane, now cycle) 
 	}
 	start := max(now, p.due, to.draining-cycle(room-1)+m.signal)
 	credited := to.drained - cycle(room-p.flits) + m.signal
-	m.calendar.begin()
+	m.calendar.begin(now)
 	if p.lane == nil {
 		head, tail = m.calendar.reserve(link, noInput, start, p.flits)
 	} else {

@@ -20,6 +20,7 @@ type pair struct {
 // neighbouring senders close together, which is the order that they come in.
 type pairTable struct {
 	buckets  []*pair
+	recent   []*pair // by sender: the last listed pair that it used
 	count    int
 	room     int // for more listed pairs
 	unlisted Volume
@@ -27,7 +28,7 @@ type pairTable struct {
 }
 
 func newPairTable(cores int) pairTable {
-	return pairTable{buckets: make([]*pair, 64), room: max(minListedPairs, listedPairsForEachCore*cores)}
+	return pairTable{buckets: make([]*pair, 64), recent: make([]*pair, cores), room: max(minListedPairs, listedPairsForEachCore*cores)}
 }
 
 func (p *pair) ranks() (from, to int) { return int(p.key / MaxCores), int(p.key % MaxCores) }
@@ -43,12 +44,11 @@ func (t *pairTable) bucket(key uint32) **pair {
 // record counts a message and returns its pair.
 func (t *pairTable) record(from, to int, bytes uint64) *pair {
 	key := uint32(from*MaxCores + to)
-	p := *t.bucket(key)
-	for p != nil && p.key != key {
-		p = p.next
-	}
-	if p == nil {
-		p = t.create(key)
+	p := t.recent[from]
+	if p == nil || p.key != key {
+		if p = t.find(key); p.listed {
+			t.recent[from] = p
+		}
 	}
 	p.messages++
 	p.bytes += bytes
@@ -57,6 +57,15 @@ func (t *pairTable) record(from, to int, bytes uint64) *pair {
 		t.unlisted.Bytes += bytes
 	}
 	return p
+}
+
+func (t *pairTable) find(key uint32) *pair {
+	for p := *t.bucket(key); p != nil; p = p.next {
+		if p.key == key {
+			return p
+		}
+	}
+	return t.create(key)
 }
 
 func (t *pairTable) create(key uint32) *pair {

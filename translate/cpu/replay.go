@@ -1,11 +1,8 @@
 package cpu
 
 // replay lets an instruction that stopped at an Access start over: on the next
-// try, the accesses that were already served take their answers from here.
-type replay struct {
-	served, taken uint8
-	answers       [maxAccesses]uint64
-}
+// try, the accesses that were already served take their answers from the State.
+type replay struct{ served, taken uint8 }
 
 // maxAccesses bounds the accesses of one instruction.
 const maxAccesses = 32
@@ -13,7 +10,7 @@ const maxAccesses = 32
 // Answer serves the access in s.Exit. Value is what a load reads, zero-extended;
 // a plain store ignores it.
 func (s *State) Answer(value uint64) {
-	s.replay.answers[s.replay.served] = value
+	s.answers[s.replay.served] = value
 	s.replay.served++
 }
 
@@ -29,7 +26,7 @@ func (s *State) TakeAnswer() (value uint64, ok bool) {
 		return 0, false
 	}
 	r.taken++
-	return r.answers[r.taken-1], true
+	return s.answers[r.taken-1], true
 }
 
 // DropAnswers forgets the answers once their instruction is over.

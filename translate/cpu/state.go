@@ -38,10 +38,12 @@ type State struct {
 	Rounding   uint8
 	FloatFlags uint8
 
+	replay replay
+
 	// Exit says why the last run ended.
 	Exit Exit
-
-	replay replay
+	// answers belong to replay. The first shares a cache line with Exit.
+	answers [maxAccesses]uint64
 }
 
 // At returns the State at the start of memory, which must be mapped outside the
