@@ -10,19 +10,23 @@ import (
 	"github.com/coremesh/coremesh/trace/profile"
 )
 
-// A phase is the computing that leads up to one call site. Where the critical path has more
-// of it than the mean rank, the ranks' shares of it tell why.
+// A phase is the computing that leads up to one call site. Where ranks are idle while the
+// critical path runs through it, their shares of it tell why.
 type shape uint8
 
 const (
-	alone   shape = iota // one rank does nearly all of it
-	outlier              // one rank does far more than any other
-	uneven               // the ranks' shares differ
-	inTurn               // they are alike, but not done at the same time
+	master shape = iota // the rank that leads the others does work of its own
+	slow                // one rank does far more than any other
+	uneven              // the ranks' shares differ
+	inTurn              // they may be alike, but are not done at the same time
 )
 
-// aloneFactor is how much more than the next a rank does of a phase or a line that is its own.
-const aloneFactor = 30
+const (
+	// aloneFactor is how much more than the next a rank does of a phase or a line that is its own.
+	aloneFactor = 30
+	// littleCompany is the part of the other ranks that may compute beside work that is serial.
+	littleCompany = 0.15
+)
 
 type cause struct {
 	shape shape
@@ -35,38 +39,43 @@ type excess struct {
 	worst           *profile.CallSite
 }
 
-// shares is how a time is spread over the recorded ranks.
+// shares is how a phase is spread over the ranks that come to its call.
 type shares struct {
 	top                        int32
+	ranks                      int
 	most, second, median, mean Time
 }
 
-func (r *Report) sharesOf(times map[int32]Time) (s shares) {
-	sorted := slices.Sorted(maps.Values(times))
+func sharesOf(phase *profile.CallSite) (s shares) {
+	sorted := slices.Sorted(maps.Values(phase.Work))
 	slices.Reverse(sorted)
+	var sum float64
 	for _, time := range sorted {
-		s.mean += time / Time(len(r.ranks))
+		sum += float64(time)
 	}
-	s.top, s.most = worstRank(times)
-	if len(sorted) > 1 {
-		s.second = sorted[1]
+	if s.ranks = len(sorted); s.ranks > 0 {
+		s.mean = Time(sum / float64(s.ranks))
 	}
-	if middle := len(r.ranks) / 2; middle < len(sorted) {
-		s.median = sorted[middle]
+	if s.ranks > 1 {
+		s.second, s.median = sorted[1], sorted[s.ranks/2]
 	}
+	s.top, s.most = worstRank(phase.Work)
 	return s
 }
 
-func (s shares) cause(critical Time) cause {
-	switch {
-	case s.most-s.mean < (critical-s.mean)/2:
+func (r *Report) causeOf(phase *profile.CallSite, loss Time) cause {
+	s, critical := sharesOf(phase), phase.Critical[profile.Computing]
+	// company is the part of the other ranks that compute meanwhile.
+	company := (phase.Company/float64(critical) - 1) / float64(max(len(r.ranks)-1, 1))
+	switch isOwn := s.second < s.most/aloneFactor; {
+	case critical-s.most > loss/2:
 		return cause{shape: inTurn}
-	case s.second < s.most/aloneFactor:
-		return cause{alone, s.top}
-	case s.second-s.median < (s.most-s.median)/3 && s.most > s.median+s.median/20:
-		return cause{outlier, s.top}
+	case !isOwn && (s.second-s.median >= (s.most-s.median)/3 || s.most-s.median < loss/3):
+		return cause{shape: uneven}
+	case r.isHub(s.top) || s.top == 0 && (isOwn && company < littleCompany || r.ownLines(0, phase) > loss/2):
+		return cause{master, s.top}
 	}
-	return cause{shape: uneven}
+	return cause{slow, s.top}
 }
 
 func (r *Report) balanceFindings() (findings []Finding) {
@@ -74,23 +83,20 @@ func (r *Report) balanceFindings() (findings []Finding) {
 	var gross Time
 	excesses := map[cause]*excess{}
 	for _, phase := range r.Calls {
-		s, critical := r.sharesOf(phase.Work), phase.Critical[profile.Computing]
-		if critical <= s.mean {
+		loss := phase.Critical[profile.Computing] - Time(phase.Company/float64(len(r.ranks)))
+		if loss <= 0 {
 			continue
 		}
-		c := s.cause(critical)
-		if c.shape == outlier && (r.isHub(c.rank) || c.rank == 0 && r.ownLines(c.rank, phase) > (s.most-s.median)/2) {
-			c.shape = alone
-		}
+		c := r.causeOf(phase, loss)
 		if excesses[c] == nil {
 			excesses[c], causes = &excess{}, append(causes, c)
 		}
-		e, loss := excesses[c], critical-s.mean
+		e := excesses[c]
 		if e.loss, gross = e.loss+loss, gross+loss; loss > e.worstLoss {
 			e.worst, e.worstLoss = phase, loss
 		}
 	}
-	// Phases that run beside the critical path make up for a part of each loss.
+	// What ranks compute while the critical path does not makes up for a part of each loss.
 	net := max(r.Path.Split[profile.Computing]-r.mean()[profile.Computing], 0)
 	for _, c := range causes {
 		f := r.explainExcess(c, excesses[c])
@@ -100,9 +106,7 @@ func (r *Report) balanceFindings() (findings []Finding) {
 	return findings
 }
 
-// isMaster accepts rank 0, and a rank that takes part in most messages.
-func (r *Report) isMaster(rank int32) bool { return rank == 0 || r.isHub(rank) }
-
+// isHub reports whether a rank takes part in most messages.
 func (r *Report) isHub(rank int32) bool {
 	var ends uint64
 	for _, core := range r.Cores {
@@ -122,28 +126,34 @@ func (r *Report) ownLines(rank int32, phase *profile.CallSite) (time Time) {
 }
 
 func (r *Report) explainExcess(c cause, e *excess) Finding {
-	s, where := r.sharesOf(e.worst.Work), ""
+	s, where := sharesOf(e.worst), ""
 	if r.traced {
 		where = fmt.Sprintf(" before %v", e.worst)
 	}
-	switch {
-	case c.shape == alone && r.isMaster(c.rank):
+	standsOut := fmt.Sprintf("It computes for %s%s, and the median rank for %s.", duration(s.most), where, duration(s.median))
+	if s.ranks == 1 {
+		standsOut = fmt.Sprintf("It computes for %s%s, where no other rank comes.", duration(s.most), where)
+	}
+	standsOut += r.slowClock(c.rank) + r.hotLineOf(c.rank, e.worst) + r.lateSenders()
+	switch c.shape {
+	case master:
 		return Finding{
 			Title:    capital(rank(c.rank)) + " is a serial master: it computes while the others wait",
-			Evidence: fmt.Sprintf("It computes for %s%s, and the median rank for %s.%s%s", duration(s.most), where, duration(s.median), r.hotLineOf(c.rank, e.worst), r.lateSenders()),
-			Advice:   fmt.Sprintf("Share that work among the ranks, or overlap it with theirs. While it stays, no number of cores can make the run more than %.1f times as fast.", ratio(r.Span(), min(e.loss+s.mean, r.Span()))),
+			Evidence: standsOut,
+			Advice:   fmt.Sprintf("Share that work among the ranks, or overlap it with theirs. While it stays, no number of cores can make the run more than %.1f times as fast.", ratio(r.Span(), min(e.loss, r.Span()))),
 		}
-	case c.shape == alone || c.shape == outlier:
+	case slow:
 		return Finding{
 			Title:    capital(rank(c.rank)) + " is slow, and the others wait for it",
-			Evidence: fmt.Sprintf("It computes for %s%s, and the median rank for %s.%s%s%s", duration(s.most), where, duration(s.median), r.slowClock(c.rank), r.hotLineOf(c.rank, e.worst), r.lateSenders()),
+			Evidence: standsOut,
 			Advice:   "Give it less of the work, or hand the work out as ranks become free.",
 		}
-	case c.shape == uneven:
+	case uneven:
 		return Finding{
-			Title:    "The work is unevenly shared: a load imbalance",
-			Evidence: fmt.Sprintf("%s computes for %s%s, and the mean rank for %s.%s", capital(rank(s.top)), duration(s.most), where, duration(s.mean), r.lateSenders()),
-			Advice:   "Divide the work by its cost, or hand it out as ranks become free.",
+			Title: "The work is unevenly shared: a load imbalance",
+			Evidence: fmt.Sprintf("%s computes for %s%s, and the %d ranks that come there for %s on average.%s",
+				capital(rank(s.top)), duration(s.most), where, s.ranks, duration(s.mean), r.lateSenders()),
+			Advice: "Divide the work by its cost, or hand it out as ranks become free.",
 		}
 	}
 	return Finding{
@@ -167,7 +177,7 @@ func (r *Report) hotLineOf(rank int32, phase *profile.CallSite) string {
 	if beyond(line) <= 0 {
 		return ""
 	}
-	return fmt.Sprintf(" The difference is greatest in %s.", profile.Where(line.Place))
+	return fmt.Sprintf(" Its extra time goes mostly to %s.", profile.Where(line.Place))
 }
 
 func (r *Report) slowClock(rank int32) string {

@@ -65,7 +65,7 @@ func (r *Report) libraryFinding() Finding {
 	case call.Calls <= uint64(len(r.ranks)) && r.Bytes/max(r.Messages, 1) <= smallMessage:
 		f.Title, f.Advice = "The run is too short to repay its set-up", "Give the program a larger problem, or fewer ranks."
 	default:
-		f.Advice = "Reductions and datatypes with gaps run on the cores: pass less data, or data that is contiguous."
+		f.Advice = "Call it less often. Reductions and datatypes with gaps run on the cores, and so cost more with more data."
 	}
 	return f
 }
@@ -102,7 +102,7 @@ func (r *Report) networkFinding() Finding {
 	f := Finding{
 		Loss:     r.Path.Network,
 		Title:    "The ranks wait for the network",
-		Evidence: fmt.Sprintf("The critical path is on its way through it for %s.%s", duration(r.Path.Network), r.networkWaits()),
+		Evidence: fmt.Sprintf("The critical path spends %s in the network.%s", duration(r.Path.Network), r.networkWaits()),
 		Advice:   "Compute while messages travel, or place ranks that talk near each other.",
 	}
 	if r.Messages == 0 {

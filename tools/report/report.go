@@ -109,7 +109,7 @@ func (r *Report) readResult() (err error) {
 		busy := Time(core.Time - core.Wait)
 		p.Cores[id] = profile.Core{Split: profile.Split{profile.Computing: busy, profile.Waiting: Time(core.Wait)}, End: Time(core.Time), Recorded: true}
 		phase.Work[int32(id)] = busy
-		phase.Split[profile.Computing] += busy
+		phase.Company += float64(busy)
 	}
 	for _, pair := range result.Network.Traffic {
 		if uint(pair.From) < uint(cores) && uint(pair.To) < uint(cores) {

@@ -106,6 +106,8 @@ func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 		"fine":          {[]string{"grain is too fine", "MPI_Allreduce"}, []string{"grain is too fine"}},
 		"link":          {[]string{"hot link holds up the messages: the link from router 2 to router 3"}, []string{"router 2 to router 3"}},
 		"funnel":        {[]string{"hot link holds up the messages: the link into rank 0"}, []string{"into rank 0"}},
+		"paired":        {[]string{"Rank 5 is slow"}, []string{"Rank 5 is slow"}},
+		"polling":       {[]string{"Rank 5 is slow"}, []string{"Rank 5 is slow"}},
 		"sleepy":        {[]string{"sleeps"}, nil},
 	} {
 		t.Run(cause, func(t *testing.T) {

@@ -20,11 +20,17 @@ type section struct {
 	Omitted int
 }
 
+// negligible is how much lighter than the first a row must be, not to be worth lengthening a table.
+const negligible = 1000
+
 // ranked lists the items that have any weight, from the heaviest, up to a number of rows.
 func ranked[Item any](s section, items []Item, rows int, weight func(Item) Time, row func(Item) []string) section {
 	items = slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return weight(item) <= 0 })
 	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(weight(b), weight(a)) })
 	for _, item := range items[:min(rows, len(items))] {
+		if weight(item) < weight(items[0])/negligible && len(s.Rows) >= textRows {
+			break
+		}
 		s.Add(row(item)...)
 		s.Weights = append(s.Weights, ratio(weight(item), weight(items[0])))
 	}
@@ -79,12 +85,12 @@ func (r *Report) lateTable(rows int) section {
 }
 
 func (r *Report) imbalanceTable(rows int) section {
-	s := newSection("Imbalance", "The computing that leads up to each call.", "before", "excess", "mean", "most", "on")
+	s := newSection("Imbalance", "The computing that leads up to a call, on the ranks that make it.", "before", "excess", "mean", "most", "on")
 	spread := map[*profile.CallSite]shares{}
 	for _, c := range r.callSites() {
-		spread[c] = r.sharesOf(c.Work)
+		spread[c] = sharesOf(c)
 	}
-	excess := func(c *profile.CallSite) Time { return spread[c].most - spread[c].mean - Time(len(r.ranks)) }
+	excess := func(c *profile.CallSite) Time { return spread[c].most - spread[c].mean }
 	return ranked(s, r.callSites(), rows, excess, func(c *profile.CallSite) []string {
 		of := spread[c]
 		return []string{c.String(), duration(of.most - of.mean), duration(of.mean), duration(of.most), rank(of.top)}

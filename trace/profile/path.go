@@ -81,3 +81,40 @@ func (p *Path) holds(core int32, at Time) bool {
 	i, _ := slices.BinarySearchFunc(p.Legs, at+1, func(l Leg, at Time) int { return cmp.Compare(l.End, at) })
 	return i < len(p.Legs) && p.Legs[i].Core == core && p.Legs[i].Start <= at
 }
+
+// measureCompany finds how much all cores compute while the critical path does.
+func (b *builder) measureCompany() {
+	var marks []Time // where each of the path's stretches of computing starts and ends
+	var calls []*CallSite
+	for _, leg := range b.Path.Legs {
+		for s := range b.Cores[leg.Core].Stretches(leg.Start, leg.End) {
+			if s.State == Computing {
+				marks, calls = append(marks, s.Start, s.End), append(calls, s.Call)
+			}
+		}
+	}
+	// From one mark to the next, computing grows by the cores that compute at the first, and by
+	// what those that start or stop in between add.
+	starts, added := make([]int32, len(marks)+1), make([]float64, len(marks)+1)
+	change := func(at Time, cores int32) {
+		if i, _ := slices.BinarySearch(marks, at); i < len(marks) {
+			starts[i] += cores
+			added[i] += float64(cores) * float64(marks[i]-at)
+		}
+	}
+	for id := range b.Cores {
+		for s := range b.Cores[id].Stretches(b.Start, b.End) {
+			if s.State == Computing {
+				change(s.Start, 1)
+				change(s.End, -1)
+			}
+		}
+	}
+	var computing int32
+	for i, mark := range marks {
+		if i%2 == 1 {
+			calls[i/2].Company += float64(computing)*float64(mark-marks[i-1]) + added[i]
+		}
+		computing += starts[i]
+	}
+}

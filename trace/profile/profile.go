@@ -104,6 +104,8 @@ type CallSite struct {
 	Late Time
 	// Critical is the part of Split that lies on the critical path.
 	Critical Split
+	// Company is the time that all cores compute during the computing of Critical, in picoseconds.
+	Company float64
 	// Work is each core's part of Computing, and LateBy each core's part in causing Late.
 	Work, LateBy map[int32]Time
 	// LateAt is Late by the call in which the other core acted.

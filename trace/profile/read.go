@@ -72,6 +72,7 @@ func Read(r *trace.Reader) (*Profile, error) {
 	b.splitTime()
 	b.blameWaits()
 	b.followPath()
+	b.measureCompany()
 	b.findHotspots()
 	b.list()
 	return b.Profile, nil

@@ -1,4 +1,4 @@
-const MAX_ARROWS = 700; // more would hide the lanes
+const MAX_ARROWS = 1000; // more would hide the lanes
 
 // Timeline draws a part of the run. Each pixel has the mean colour of the time and the ranks
 // that it covers, so nothing is lost or stressed by zooming out.

@@ -105,12 +105,36 @@ static void funnel(int step) {
                0, MPI_COMM_WORLD);
 }
 
+// Neighbours come to different calls after the same work, which is no imbalance.
+static void paired(int step) {
+    work(3 * WORK);
+    if (rank % 2)
+        MPI_Send(&step, 1, MPI_INT, rank - 1, 0, MPI_COMM_WORLD);
+    else
+        MPI_Recv(&step, 1, MPI_INT, rank + 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    work(rank == SLOW_RANK ? WORK : WORK / 4);
+    if (rank % 2)
+        MPI_Send(&step, 1, MPI_INT, rank - 1, 1, MPI_COMM_WORLD);
+    else
+        MPI_Recv(&step, 1, MPI_INT, rank + 1, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    meet();
+}
+
+static void polling(int step) {
+    MPI_Request request;
+    work(rank == SLOW_RANK ? 3 * WORK : WORK);
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (step = 0; !step;)
+        MPI_Test(&request, &step, MPI_STATUS_IGNORE);
+}
+
 static void sleepy(int step) {
     usleep(1000 + step), meet();
 }
 
 static void named(int step) {
-    static const char name[] = "</script><script>document.title='broken'</script><img src=x>\033[2J";
+    static const char name[] =
+        "</script><script>document.title='broken'</script><img src=x>\033[2J";
     coremesh_region_begin(name);
     slow(step);
     coremesh_region_end(name);
@@ -120,11 +144,12 @@ static const struct {
     const char *name;
     void (*step)(int);
 } causes[] = {
-    {"even", even},     {"slow", slow},           {"slow_first", slow_first},
-    {"ramp", ramp},     {"rotating", rotating},   {"master_inline", master_inline},
-    {"master", master}, {"fine_farm", fine_farm}, {"farm", farm},
-    {"fine", fine},     {"link", link_},          {"funnel", funnel},
-    {"sleepy", sleepy}, {"named", named},
+    {"even", even},       {"slow", slow},           {"slow_first", slow_first},
+    {"ramp", ramp},       {"rotating", rotating},   {"master_inline", master_inline},
+    {"master", master},   {"fine_farm", fine_farm}, {"farm", farm},
+    {"fine", fine},       {"link", link_},          {"funnel", funnel},
+    {"sleepy", sleepy},   {"named", named},         {"paired", paired},
+    {"polling", polling},
 };
 
 int main(int argc, char **argv) {
