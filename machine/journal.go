@@ -31,6 +31,9 @@ type journal struct {
 	reached Time
 	// call is the library's that is open in the trace, if any.
 	call trace.Name
+	// polled says that the core's last interaction found nothing new, and news is the first since.
+	polled bool
+	news   trace.Origin
 	sampler
 }
 

@@ -12,7 +12,19 @@ func (c *Core) recordInteraction() {
 	}
 	c.recordStretch()
 	recorder, now := c.machine.recorder, trace.Time(c.time)
+	j := c.traced
+	if j.news.At != 0 {
+		recorder.Add(&trace.Event{Kind: trace.Wait, Core: c.id, Time: now, Peer: j.news.Core, Since: j.news.Time, Cause: j.news.Event}, c.TraceAddress())
+	}
+	j.polled, j.news.At = false, 0
 	recorder.Origin = trace.Origin{Core: c.id, Time: now, At: now, Event: recorder.Span(c.id)}
+}
+
+// noteNudge keeps what a core that polls, but does not nap, may have been waiting for.
+func (c *Core) noteNudge() {
+	if j := c.traced; j.polled && j.news.At == 0 {
+		j.news = c.machine.recorder.OriginAt(trace.Time(c.machine.now))
+	}
 }
 
 // recordStretch records all that the core has done so far.

@@ -42,6 +42,9 @@ func (c *Core) Poll(value uint64, written ...[]byte) Reply {
 	if c.spin == nil {
 		c.spin = &spin{}
 	}
+	if c.traced != nil {
+		c.traced.polled = true
+	}
 	s := c.spin
 	if s.effects++; s.effects != c.effects {
 		*s = spin{effects: c.effects}
@@ -58,6 +61,8 @@ func (c *Core) Nudge() {
 	if c.phase == napping {
 		c.machine.endNap(c)
 		c.takeLag()
+	} else if c.traced != nil {
+		c.noteNudge()
 	}
 	c.effects++
 }

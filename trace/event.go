@@ -55,7 +55,8 @@ const (
 	Sample
 	// Wait is Duration for which Core did not run. What ended it set out from Peer
 	// at Since; Cause is that event, if it is recorded. Peer is Core itself where
-	// it waited only for the network, and NoCore where it slept.
+	// it waited only for the network, and NoCore where it slept. With no Duration, Core
+	// has been polling, and this is its first access after such news.
 	Wait
 	// Send starts a message of Size bytes to Peer, with the tag Value.
 	Send

@@ -102,7 +102,7 @@ func (r *Recorder) Add(e *Event, address uint64) ID {
 	if !l.selected && e.Kind != LinkUse || e.Time > r.to {
 		return 0
 	}
-	if e.Kind == Wait {
+	if e.Kind == Wait && e.Duration > 0 {
 		start, end := max(e.Time, r.from), min(e.Time+e.Duration, r.to)
 		if end <= start {
 			return 0

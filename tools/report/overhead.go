@@ -61,7 +61,7 @@ func (r *Report) libraryFinding() Finding {
 		duration(f.Loss), duration(call.Critical[profile.Library]), call, counted(call.Calls, "time"))
 	switch {
 	case r.polls():
-		f.Title, f.Advice = "The ranks poll for messages that have not come", "Wait with MPI_Wait or MPI_Probe. The report can then follow the wait to its cause."
+		f.Title, f.Advice = "The ranks poll for messages that have not come", "Poll less often, or wait with MPI_Wait or MPI_Probe."
 	case call.Calls <= uint64(len(r.ranks)) && r.Bytes/max(r.Messages, 1) <= smallMessage:
 		f.Title, f.Advice = "The run is too short to repay its set-up", "Give the program a larger problem, or fewer ranks."
 	default:

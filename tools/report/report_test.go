@@ -95,19 +95,19 @@ func checkSums(t *testing.T, r *report.Report, run recorded) {
 func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 	for cause, want := range map[string]struct{ traced, fromResult []string }{
 		"even":          {[]string{"No single cause"}, []string{"No single cause"}},
-		"slow":          {[]string{"Rank 5 is slow", "in work at planted.c:1", "MPI_Allreduce at planted.c:"}, []string{"Rank 5 is slow"}},
+		"slow":          {[]string{"Rank 5 is slow", "to work at planted.c:1", "MPI_Allreduce at planted.c:"}, []string{"Rank 5 is slow"}},
 		"slow_first":    {[]string{"Rank 0 is slow"}, []string{"Rank 0 is slow"}},
 		"ramp":          {[]string{"load imbalance", "Rank 15"}, []string{"load imbalance"}},
 		"rotating":      {[]string{"take turns"}, []string{"take turns"}},
-		"master":        {[]string{"Rank 0 is a serial master", "before MPI_Bcast at planted.c:52", "in decide"}, []string{"Rank 0"}},
-		"master_inline": {[]string{"Rank 0 is a serial master", "in decide"}, []string{"Rank 0"}},
-		"farm":          {[]string{"Rank 0 is a serial master", "in decide"}, []string{"Rank 0 is a serial master"}},
+		"master":        {[]string{"Rank 0 is a serial master", "before MPI_Bcast at planted.c:52", "to decide"}, []string{"Rank 0"}},
+		"master_inline": {[]string{"Rank 0 is a serial master", "to decide"}, []string{"Rank 0"}},
+		"farm":          {[]string{"Rank 0 is a serial master", "to decide"}, []string{"Rank 0 is a serial master"}},
 		"fine_farm":     {[]string{"grain is too fine for rank 0"}, nil},
 		"fine":          {[]string{"grain is too fine", "MPI_Allreduce"}, []string{"grain is too fine"}},
 		"link":          {[]string{"hot link holds up the messages: the link from router 2 to router 3"}, []string{"router 2 to router 3"}},
 		"funnel":        {[]string{"hot link holds up the messages: the link into rank 0"}, []string{"into rank 0"}},
 		"paired":        {[]string{"Rank 5 is slow"}, []string{"Rank 5 is slow"}},
-		"polling":       {[]string{"Rank 5 is slow"}, []string{"Rank 5 is slow"}},
+		"polling":       {[]string{"Rank 5 is slow"}, nil},
 		"sleepy":        {[]string{"sleeps"}, nil},
 	} {
 		t.Run(cause, func(t *testing.T) {
@@ -115,8 +115,8 @@ func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 			r := open(t, run.trace)
 			expectFirst(t, r, want.traced...)
 			checkSums(t, r, run)
-			// The machine follows the same path forwards, with no trace.
-			if off := r.Path.Network - trace.Time(run.NetworkTime); max(off, -off) > r.Path.Network/100 {
+			// The machine follows the same path forwards, with no trace, and so cannot tell busy polling from work.
+			if off := r.Path.Network - trace.Time(run.NetworkTime); max(off, -off) > r.Path.Network/100 && cause != "polling" {
 				t.Errorf("the path is in the network for %d ps, and by the result file for %d", r.Path.Network, run.NetworkTime)
 			}
 			if r = open(t, run.stats); want.fromResult != nil {

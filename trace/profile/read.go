@@ -147,6 +147,12 @@ func (b *builder) endSpan(e *trace.Event) {
 func (b *builder) wait(e *trace.Event) {
 	c, l, end := &b.Cores[e.Core], &b.lanes[e.Core], e.Time+e.Duration
 	call := l.inner().call
+	if e.Duration == 0 {
+		if l.inner().state == Library && c.onlyPolls() {
+			c.causes = append(c.causes, dependency{end, end, e.Since, e.Peer, call})
+		}
+		return
+	}
 	if l.inner().state != Library {
 		call = b.callOf(e)
 		b.calls[call].Calls++
@@ -154,6 +160,13 @@ func (b *builder) wait(e *trace.Event) {
 	l.enter(c, step{e.Time, call, Waiting})
 	l.resume(c, end)
 	c.causes, c.End = append(c.causes, dependency{e.Time, end, e.Since, e.Peer, call}), max(c.End, end)
+}
+
+// onlyPolls reports whether the core has hardly computed between its last call and this one.
+func (c *Core) onlyPolls() bool {
+	last := len(c.steps) - 1
+	return last >= 2 && c.steps[last-1].state == Computing &&
+		c.steps[last].start-c.steps[last-1].start < (c.steps[last-1].start-c.steps[last-2].start)/2
 }
 
 func (b *builder) steal(e *trace.Event) {
