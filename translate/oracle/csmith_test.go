@@ -78,6 +78,7 @@ func TestCsmithProgramsMatchQEMU(t *testing.T) {
 				}
 				if err == nil {
 					m, stack := readImage(t, program)
+					m.Entry = target.Arch.CodeAddress(m.Entry)
 					err = matchOutcome(target, m, seed, want, func(c *core) { c.pushArgument(stack) })
 				}
 				if err != nil {

@@ -46,7 +46,7 @@ func TestDisassemblyMatchesObjdump(t *testing.T) {
 			t.Fatal(err)
 		}
 		named := map[string]bool{}
-		for _, line := range regexp.MustCompile(`(?m)^ *([0-9a-f]*0):\t[^\t\n]*\t(\S+)\t?(.*)$`).FindAllStringSubmatch(string(listing), -1) {
+		for _, line := range regexp.MustCompile(`(?m)^ *([0-9a-f]*0):\t[^\t\n]*\t(\S*)\t?(.*)$`).FindAllStringSubmatch(string(listing), -1) {
 			pc, _ := strconv.ParseUint(line[1], 16, 32)
 			ours, size := target.Arch.Disassemble(code[pc:], pc)
 			if objdump := strings.TrimSpace(line[2] + " " + line[3]); !target.SameText(ours, objdump) {

@@ -25,7 +25,7 @@ func (t *Target) WriteELF(w io.Writer, m *Image) error {
 	}
 	file.Header = elf.Header32{
 		Type: uint16(elf.ET_EXEC), Machine: uint16(t.Arch.Machine), Version: uint32(elf.EV_CURRENT),
-		Entry: uint32(m.Entry), Flags: t.elfFlags,
+		Entry: uint32(m.Entry | t.Arch.CodeTag), Flags: t.elfFlags,
 		Ehsize: uint16(binary.Size(file.Header)), Phoff: uint32(binary.Size(file.Header)),
 		Phentsize: uint16(binary.Size(file.Segments[0])), Phnum: uint16(len(file.Segments)),
 	}

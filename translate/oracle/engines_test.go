@@ -63,8 +63,13 @@ func (c *core) stepTo(deadline uint64) {
 	for {
 		pc := c.PC
 		indirect := c.image.Layout.Readable.Holds(pc, 2) && c.target.IsIndirect(c.from(pc))
+		conditional := c.Reg[cpu.Mode] != 0
 		if c.step(); c.Exit.Reason != cpu.Stepped {
 			return
+		}
+		if indirect && conditional {
+			_, size := c.target.Arch.Disassemble(c.from(pc), pc)
+			indirect = c.PC != pc+uint64(size)
 		}
 		if (indirect || c.PC <= pc) && c.Cycles >= deadline {
 			c.Exit.Reason = cpu.Deadline

@@ -119,42 +119,6 @@ func (e slotted) orAside(r register) register {
 	return aside
 }
 
-// fresh returns where the nth operand of an instruction can get a new value: always in
-// a sweep, and else now and then.
-func (e slotted) fresh(k kind, n int) (base register, offset int32, ok bool) {
-	switch {
-	case e.sweep != nil:
-		return e.sweep.operands, k.offset(n), true
-	case e.oneIn(3):
-		e.constant(aside, e.at(poolOffset+k.offset(e.IntN(int(poolEntries)))))
-		return aside, 0, true
-	}
-	return 0, 0, false
-}
-
-// prime gives the nth operand, in one register or two from high to low, a new value.
-func (e slotted) prime(k kind, n int, words ...register) {
-	if k == integer && len(words) == 1 && e.oneIn(6) {
-		e.constant(words[0], e.edgeWord())
-	} else if base, offset, ok := e.fresh(k, n); ok {
-		if e.target.Arch.BigEndian {
-			offset += 8 - 4*int32(len(words))
-		}
-		for i, r := range words {
-			e.load(r, base, offset+4*int32(i), 4, false)
-		}
-	}
-}
-
-// keep stops the nth word of an instruction's results from being lost.
-func (e slotted) keep(r register, n int32) {
-	if e.sweep != nil {
-		e.store(r, e.sweep.record, 4*n, 4)
-	} else {
-		e.observe(r)
-	}
-}
-
 // saveAll stores the general registers above the stack pointer, and returns the offset past them.
 func (e slotted) saveAll() int32 {
 	for r := range register(32) {

@@ -1,5 +1,7 @@
 package oracle
 
+import "cmp"
+
 // block emits a few random statements.
 func (g *generator) block() {
 	for range g.IntN(pick(g.dice, 3, 5, 12)) {
@@ -11,7 +13,7 @@ func (g *generator) block() {
 
 func (g *generator) shape() func() {
 	switch {
-	case g.free().count() < spareRegisters:
+	case g.free().count() < cmp.Or(g.target.spare, spareRegisters):
 		return g.arithmetic
 	case g.options.Wild && g.oneIn(2*g.hazardOneIn):
 		return g.hazard

@@ -1,5 +1,7 @@
 package oracle
 
+import "cmp"
+
 // sweep tells an instructionSet to take all operands of an instruction from the
 // pool, and to record all its results.
 type sweep struct {
@@ -37,4 +39,41 @@ func (t *Target) Sweep(o Options, row int) *Program {
 		})
 	}
 	return g.finish()
+}
+
+// fresh returns where the nth operand of an instruction can get a new value: always in
+// a sweep, and else now and then.
+func (g *generator) fresh(k kind, n int) (base register, offset int32, ok bool) {
+	switch {
+	case g.sweep != nil:
+		return g.sweep.operands, k.offset(n), true
+	case g.oneIn(3):
+		base = cmp.Or(g.target.aside, aside)
+		g.constant(base, g.at(poolOffset+k.offset(g.IntN(int(poolEntries)))))
+		return base, 0, true
+	}
+	return 0, 0, false
+}
+
+// prime gives the nth operand, in one register or two from high to low, a new value.
+func (g *generator) prime(k kind, n int, words ...register) {
+	if k == integer && len(words) == 1 && g.oneIn(6) {
+		g.constant(words[0], g.edgeWord())
+	} else if base, offset, ok := g.fresh(k, n); ok {
+		if g.target.Arch.BigEndian {
+			offset += 8 - 4*int32(len(words))
+		}
+		for i, r := range words {
+			g.load(r, base, offset+4*int32(i), 4, false)
+		}
+	}
+}
+
+// keep stops the nth word of an instruction's results from being lost.
+func (g *generator) keep(r register, n int32) {
+	if g.sweep != nil {
+		g.store(r, g.sweep.record, 4*n, 4)
+	} else {
+		g.observe(r)
+	}
 }

@@ -32,9 +32,12 @@ type Target struct {
 	// IsIndirect reports whether code starts with a jump through a register.
 	IsIndirect func(code []byte) bool
 
-	general  registers
-	zeros    registers  // always read as zero
-	links    []register // may hold a return address
+	general registers
+	zeros   registers  // always read as zero
+	links   []register // may hold a return address
+	// On a guest with few registers, these replace aside and spareRegisters.
+	aside    register
+	spare    int
 	elfFlags uint32
 	// abiNote, unless its type is 0, is a segment that tells the emulator how to set up the core.
 	abiNote note
@@ -61,7 +64,7 @@ type Row struct {
 
 // Targets returns every instruction set.
 func Targets() []*Target {
-	return []*Target{rvTarget(riscv.RV32()), rvTarget(riscv.RV64()), or1kTarget(), mipsTarget()}
+	return []*Target{rvTarget(riscv.RV32()), rvTarget(riscv.RV64()), or1kTarget(), thumbTarget(), mipsTarget()}
 }
 
 // instructionSet emits code into the generator that made it. Its methods change

@@ -136,7 +136,11 @@ func (b *builder) saturateToOperand(x ir.Value, signed bool) ir.Value {
 }
 
 func saturateWord(signed bool) semantics {
-	return func(b *builder) { b.setR('d', b.saturateToOperand(b.shifted(b.r('n'), false), signed)) }
+	return func(b *builder) {
+		if _, amount := b.shift(); !b.refuses(amount == 32) {
+			b.setR('d', b.saturateToOperand(b.shifted(b.r('n'), false), signed))
+		}
+	}
 }
 
 func saturateHalves(toSigned bool) semantics {

@@ -22,7 +22,7 @@ func (set instructionSet) disassemble(code []byte, address uint64) (string, int)
 	for n, part := range parts[1:] {
 		parts[n+1] = i.spell(part[0]) + part[1:]
 	}
-	return strings.Join(parts, ""), size
+	return strings.TrimSpace(strings.Join(parts, "")), size
 }
 
 func textIf(present bool, text string) string {
@@ -47,7 +47,7 @@ func (i instruction) spell(letter byte) string {
 	case 'V':
 		first := i.floatRegister('D')
 		count := i.field('w') / first.words()
-		return "{" + first.String() + textIf(count != 1, "-"+first.plus(count-1).String()) + "}"
+		return "{" + first.String() + textIf(count > 1, "-"+first.plus(count-1).String()) + "}"
 	case 'l':
 		var names []string
 		for _, r := range members(i.list()) {
@@ -150,7 +150,7 @@ func (i instruction) spellAddress() string {
 	case i.is('W'):
 		return base + offset + "]!"
 	}
-	return base + textIf(i.immediate() != 0 || i.Size == 2, offset) + "]"
+	return base + textIf(i.immediate() != 0 || i.Size == 2 || !i.is('U'), offset) + "]"
 }
 
 func (i instruction) spellSpecial() string {

@@ -21,11 +21,11 @@ func compareFloats(b *builder) {
 		y = b.number(x.Type, 0)
 	}
 	b.Set(floatLeft, b.OrderFloats(b.is('E'), x, y))
-	b.Set(floatRecipe, word(0))
+	b.Set(floatRecipe, word(literal))
 }
 
 func copyFloatFlags(b *builder) {
-	b.recordFlags(b.get(floatRecipe), b.get(floatLeft), word(ir.OrderEqual))
+	b.recordFlags(b.by(ir.Xor, b.get(floatRecipe), literal), b.get(floatLeft), word(ir.OrderEqual))
 }
 
 func readFPSCR(b *builder) {
@@ -33,7 +33,7 @@ func readFPSCR(b *builder) {
 	value := b.Select(b.Compare(ir.Equal, order, word(ir.OrderLess)), word(1<<bitN), word(1<<bitC))
 	value = b.or(value, b.left(b.Compare(ir.Equal, order, word(ir.OrderEqual)), bitZ))
 	value = b.or(value, b.left(b.Compare(ir.Equal, order, word(ir.Unordered)), bitV))
-	value = b.Select(b.get(floatRecipe), order, value)
+	value = b.Select(b.get(floatRecipe), value, order)
 
 	rounding, raised := b.Apply(ir.GetRounding, ir.I32), b.Apply(ir.GetFloatFlags, ir.I32)
 	value = b.or(value, b.left(b.otherRounding(rounding), bitRMode))
@@ -57,5 +57,5 @@ func writeFPSCR(b *builder) {
 	b.Apply(ir.SetFloatFlags, ir.Void, raised)
 	b.Set(alternativeHalf, b.bit(value, bitAHP))
 	b.Set(floatLeft, b.mask(value, flagBits))
-	b.Set(floatRecipe, word(literal))
+	b.Set(floatRecipe, word(0))
 }

@@ -53,7 +53,7 @@ func SetXPSR(s *cpu.State, xpsr uint32) {
 
 // FPSCR returns a core's floating-point status and control register.
 func FPSCR(s *cpu.State) uint32 {
-	value := flagsOf(uint32(s.Reg[floatRecipe]), uint32(s.Reg[floatLeft]), ir.OrderEqual, 0, 0)
+	value := flagsOf(uint32(s.Reg[floatRecipe])^literal, uint32(s.Reg[floatLeft]), ir.OrderEqual, 0, 0)
 	for from, to := range exceptionBits() {
 		value |= uint32(s.FloatFlags) >> from & 1 << to
 	}
@@ -62,7 +62,7 @@ func FPSCR(s *cpu.State) uint32 {
 
 // SetFPSCR is the inverse of FPSCR.
 func SetFPSCR(s *cpu.State, value uint32) {
-	s.Reg[floatRecipe], s.Reg[floatLeft], s.Reg[alternativeHalf] = literal, uint64(value&flagBits), uint64(value>>bitAHP&1)
+	s.Reg[floatRecipe], s.Reg[floatLeft], s.Reg[alternativeHalf] = 0, uint64(value&flagBits), uint64(value>>bitAHP&1)
 	s.Rounding, s.FloatFlags = uint8(-(value>>bitRMode)&3|value>>bitFZ&3<<firstMode), 0
 	for to, from := range exceptionBits() {
 		s.FloatFlags |= uint8(value >> from & 1 << to)

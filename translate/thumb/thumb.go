@@ -31,7 +31,7 @@ const (
 	saturated    // Q, as 0 or 1
 	greaterEqual // GE, as a mask of bytes
 
-	// FPSCR's flags, as a flagRecipe and a flagLeft, and its AHP bit.
+	// FPSCR's flags, as a flagRecipe with its bit literal inverted and a flagLeft, and its AHP bit.
 	floatRecipe
 	floatLeft
 	alternativeHalf
