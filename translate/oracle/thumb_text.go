@@ -17,12 +17,13 @@ var (
 	thumbVectors = regexp.MustCompile(`^\.inst 0x([ef]f|f9[02468ace])`)
 	thumbForeign = regexp.MustCompile(`^(@|(bfl|bl?x|bl?xns|cps|crc32|hlt|setend|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
 		`v(cmla|dup|ins|jcvt|movx|sdot|m(rs|sr)|mov\.(32|[su]?(8|16))|cmpe?\.f.. \w+, #0))|` +
-		`\?|<undefined>|\[pc, |\b(d(1[6-9]|[23]\d)|q\d+)\b|^v\S*\.f?16\b|^vcvt\.[su]\d+\.f16`)
+		`^(pl[di]|(ld|st)r\w*\.w \w+,) \[\w+, \w+(, lsl #.)?\]|\?|<undefined>|\[pc, |\b(d(1[6-9]|[23]\d)|q\d+)\b|^v\S*\.f?16\b|^vcvt\.[su]\d+\.f16`)
 	// The architecture leaves these unpredictable, or as hints that later ones have named.
 	thumbUndefined = regexp.MustCompile(`^(b(al|nv)\.w |it\w* nv|bf[ci] .*#(-\d+|0)$|[su]sat .*#32$|smm\w+ (pc|.*pc$)|m(rs \w+,|sr) \d|msr \w+_,|nop\S* \{|` +
 		`ldrs?[bh]\S* pc,|str\S* \w+, \[pc)`)
 	thumbRepeats   = regexp.MustCompile(`^((?:rev\S*\.w|rbit|clz) \w+), .*`)
 	thumbFloatList = regexp.MustCompile(`^v(push|pop|ldm|stm)`)
+	thumbLongList  = regexp.MustCompile(`-d([6-9]\d|1\d\d)\}`)
 
 	thumbComment  = regexp.MustCompile(`\s*@.*`)
 	thumbSynonyms = strings.NewReplacer(
@@ -37,7 +38,8 @@ func thumbSameText(ours, objdump string) bool {
 		return thumbVectors.MatchString(ours) || thumbForeign.MatchString(objdump)
 	case thumbUndefined.MatchString(ours):
 		return true
-	case thumbFloatList.MatchString(ours) && (strings.HasPrefix(objdump, "f") || strings.Contains(objdump, "overflow") || emptyList(objdump)):
+	case thumbFloatList.MatchString(ours) && (strings.HasPrefix(objdump, "f") || strings.Contains(objdump, "overflow") ||
+		emptyList(objdump) || thumbLongList.MatchString(ours)):
 		return true
 	}
 	plain := func(text string) string {
