@@ -43,6 +43,8 @@ type Pool struct {
 	Store       Store
 	Simulator   func() (path string, err error)
 	Cores, Jobs int
+	// Memory is what the runs share; by default, what the host has free.
+	Memory machine.Size
 	// lock stays held until the last worker has gone.
 	lock *os.File
 }
@@ -77,7 +79,7 @@ func (p Pool) share(ctx context.Context, specs []*Spec, jobs int, final bool, re
 	close(queue)
 	o := order{Store: p.Store, Threads: max(1, p.Cores/max(jobs, 1))}
 	if jobs > 1 {
-		o.Memory = machine.Size(hostmem.Budget() / uint64(jobs))
+		o.Memory = cmp.Or(p.Memory, machine.Size(hostmem.Budget())) / machine.Size(jobs)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for range jobs {

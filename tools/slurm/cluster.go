@@ -127,11 +127,17 @@ func (c Cluster) tasks(ctx context.Context, folder *runs.Folder, specs []*runs.S
 				}
 			}
 		}
-		if pack = 1; longest < trialTime {
-			pack = int(taskTime / max(longest, time.Millisecond))
-		}
+		pack = packFor(longest)
 	}
 	return max(min((len(specs)-1)/pack+1, limit), 1), nil
+}
+
+// packFor takes a run that outlasts its trial to be worth a task of its own.
+func packFor(took time.Duration) int {
+	if took >= trialTime {
+		return 1
+	}
+	return int(taskTime / max(took, time.Millisecond))
 }
 
 // CheckIdle refuses a folder on which a job still works, for a call without Slurm.

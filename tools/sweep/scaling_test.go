@@ -1,0 +1,34 @@
+package sweep
+
+import (
+	"math"
+	"testing"
+
+	"github.com/coremesh/coremesh/machine"
+)
+
+func TestSerialFractionRecoversItsLaw(t *testing.T) {
+	const serial = 0.125
+	for kind, time := range map[Scaling]func(p float64) float64{
+		Strong: func(p float64) float64 { return serial + (1-serial)/p },
+		Weak:   func(p float64) float64 { return p / (serial + (1-serial)*p) },
+	} {
+		for _, cores := range [][2]int{{1, 2}, {1, 64}, {4, 24}} {
+			at := func(n int) *point { return &point{cores: n, cost: time(float64(n))} }
+			if got := scale(at(cores[1]), at(cores[0]), kind).serialFraction; !(math.Abs(got-serial) < 1e-12) {
+				t.Errorf("%s, %v cores: got %v, want %v", kind, cores, got, serial)
+			}
+		}
+	}
+}
+
+func TestSharesOfAWorkedExample(t *testing.T) {
+	result := machine.Result{Time: 100, NetworkTime: 15, Cores: []machine.CoreResult{{Time: 100, Wait: 40}, {Time: 50, Wait: 10}}}
+	baseline := &point{cores: 1, cost: 80, spent: spending{work: 80}}
+	for network, want := range map[machine.Time][parts]float64{15: {0.4, 0.1, 0.1, 0.25, 0.15}, 70: {0.4, 0.1, 0.1, 0, 0.4}} {
+		result.NetworkTime = network
+		if s := scale(&point{cores: 2, cost: 100, time: 100, spent: split(&result)}, baseline, Strong); s.shares != want || s.efficiency != 0.4 {
+			t.Errorf("with %d in the network: got %+v, want %v", network, s, want)
+		}
+	}
+}
