@@ -84,20 +84,38 @@ func (p *pajeWriter) declare() {
 		p.out.WriteString("%EndEventDef\n")
 	}
 	p.out.WriteString(pajeTypes)
-	for number, l := range p.in.labels.values {
-		entity := "E"
-		if l.kind.Opens() || l.kind == trace.Wait {
-			entity = "S"
-		}
-		// The format has no way to escape a quotation mark.
-		fmt.Fprintf(p.out, "5 v%d %s \"%s\" \"%s\"\n", number, entity, strings.ReplaceAll(l.text, `"`, "”"), pajeColor(l))
-	}
+	p.declareLabels()
 	for core := range p.in.Header.Cores {
 		fmt.Fprintf(p.out, "6 0 r%d R c \"rank %[1]d\"\n", core)
 	}
 	for index, l := range p.in.links.values {
 		fmt.Fprintf(p.out, "6 0 w%d W c \"%v\"\n", index, l)
 	}
+}
+
+// declareLabels adds a label's kind to a name that is another's name or alias.
+func (p *pajeWriter) declareLabels() {
+	type value struct{ entity, name string }
+	labels, taken := p.in.labels.values, map[value]bool{}
+	for number, l := range labels {
+		taken[value{pajeEntity(l), fmt.Sprint("v", number)}] = true
+	}
+	for number, l := range labels {
+		// The format has no way to escape a quotation mark.
+		v := value{pajeEntity(l), strings.ReplaceAll(l.text, `"`, "”")}
+		for taken[v] {
+			v.name += fmt.Sprintf(" (%v)", l.kind)
+		}
+		taken[v] = true
+		fmt.Fprintf(p.out, "5 v%d %s \"%s\" \"%s\"\n", number, v.entity, v.name, pajeColor(l))
+	}
+}
+
+func pajeEntity(l label) string {
+	if l.kind.Opens() || l.kind == trace.Wait {
+		return "S"
+	}
+	return "E"
 }
 
 func pajeFieldType(event, field string) string {
