@@ -22,6 +22,7 @@ func TestEverySuiteRunsAndAgreesWithItsPeer(t *testing.T) {
 		`ring.*\n.*\n64 .* [\d.]+x`,
 		`allreduce.*\n.*\n64 .* [\d.]+x`,
 		`KiB a rank .* [\d.]+x`,
+		`short points.*\n.*\nseconds .* [\d.]+x`,
 	} {
 		if !regexp.MustCompile(row + `\n`).MatchString(out.String()) {
 			t.Errorf("no row matches %s in\n%s", row, &out)
@@ -40,6 +41,17 @@ func TestRaceRefusesWrongOutput(t *testing.T) {
 		if _, err := b.race(command{"echo", "right"}, other); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", other, err, want)
 		}
+	}
+}
+
+func TestTimingsForBenchstat(t *testing.T) {
+	var out strings.Builder
+	b := &bench{options: options{runs: 2}, timings: &out, suite: "one-core"}
+	if _, err := b.alternate(command{"/bin/echo", "-n", "/tmp/a b.elf"}); err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`^(BenchmarkSuite/one-core/echo_n_a_b.elf 1 \d+ ns/op\n){2}$`).MatchString(out.String()) {
+		t.Errorf("got %q", &out)
 	}
 }
 

@@ -19,7 +19,9 @@ type bench struct {
 	options
 	folder    string
 	toolchain *cc.Toolchain
-	out       io.Writer
+	out       io.Writer // for tables
+	timings   io.Writer // for benchstat; may be nil
+	suite     string    // the one under way
 }
 
 func newBench(o options, folder string, out io.Writer) (*bench, error) {
@@ -27,7 +29,10 @@ func newBench(o options, folder string, out io.Writer) (*bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bench{o, folder, toolchain, out}
+	b := &bench{options: o, folder: folder, toolchain: toolchain, out: out}
+	if o.benchstat {
+		b.out, b.timings = io.Discard, out
+	}
 	if err := os.CopyFS(folder, sources); err != nil {
 		return nil, err
 	}

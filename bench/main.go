@@ -18,16 +18,17 @@ import (
 )
 
 type options struct {
-	isa      string
-	suites   []string
-	kernels  *regexp.Regexp
-	files    []string // ELF files to time instead of the kernels
-	runs     int
-	scale    float64
-	closures bool
-	host     bool
-	maxRanks int
-	coremesh string
+	isa       string
+	suites    []string
+	kernels   *regexp.Regexp
+	files     []string // ELF files to time instead of the kernels
+	runs      int
+	scale     float64
+	closures  bool
+	host      bool
+	maxRanks  int
+	coremesh  string
+	benchstat bool
 }
 
 type suite struct {
@@ -36,7 +37,7 @@ type suite struct {
 }
 
 func suites() []suite {
-	return []suite{{"one-core", oneCore}, {"many-cores", manyCores}, {"messages", messages}, {"start-up", startUp}}
+	return []suite{{"one-core", oneCore}, {"many-cores", manyCores}, {"messages", messages}, {"start-up", startUp}, {"sweep", sweepBesideLoop}}
 }
 
 func parseOptions(args []string) (options, error) {
@@ -55,6 +56,7 @@ func parseOptions(args []string) (options, error) {
 	flags.BoolVar(&o.host, "host", false, "also time the kernels compiled for the host")
 	flags.IntVar(&o.maxRanks, "max-ranks", 4096, "the largest job to run beside SMPI")
 	flags.StringVar(&o.coremesh, "coremesh", "", "the `program` to measure (default: built from this tree)")
+	flags.BoolVar(&o.benchstat, "benchstat", false, "print every timing in the format that benchstat reads, and no tables")
 	flags.Parse(args)
 
 	o.files = flags.Args()
@@ -95,6 +97,7 @@ func run(args []string, out io.Writer) error {
 	}
 	for _, s := range suites() {
 		if slices.Contains(o.suites, s.name) {
+			b.suite = s.name
 			if err := s.run(b); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}

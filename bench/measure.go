@@ -53,6 +53,7 @@ func (b *bench) alternate(sides ...command) ([]sample, error) {
 			if err != nil {
 				return nil, err
 			}
+			b.record(side, latest)
 			if turn > 0 && !slices.Equal(latest.lines, best[i].lines) {
 				return nil, fmt.Errorf("the output of `%v` changes from run to run", side)
 			}

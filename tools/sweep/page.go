@@ -28,6 +28,8 @@ type page struct {
 	Headings               []pageCell
 	Rows                   []pageRow
 	Omitted                int
+	// BarColumn follows the parameters.
+	BarColumn int
 }
 
 type pagePlot struct {
@@ -85,7 +87,7 @@ func (a *analysis) writeFiles(folder *runs.Folder) error {
 func (a *analysis) page() page {
 	content := page{
 		Title: a.title(), Method: a.method(), Version: platform.Version(), Findings: a.findings(), Failures: a.failures(),
-		Parts: partNames(), Omitted: max(len(a.points)-maxPageRows, 0),
+		Parts: partNames(), BarColumn: len(a.columns()), Omitted: max(len(a.points)-maxPageRows, 0),
 	}
 	for _, flag := range a.Flags {
 		if flag.Name != "env" { // the page is made to be passed on

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -21,7 +22,7 @@ import (
 
 const (
 	plotWidth, plotHeight = 420, 270 // points
-	legendRow             = 13
+	legendRow             = 14
 	maxTicks              = 10
 	maxLabel              = 60 // characters
 )
@@ -104,7 +105,7 @@ func shorten(label string) string {
 func (c chart) draw(x abscissa) ([]byte, error) {
 	p := newPlot(c.title, shorten(x.title))
 	legend := plot.NewLegend()
-	legend.TextStyle.Font, legend.Top, legend.Left = sansSerif(10), true, true
+	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sansSerif(10), true, true, 4
 	entries, curves := 0, 0
 	for i, one := range x.series {
 		var values, ideal plotter.XYs
@@ -126,7 +127,7 @@ func (c chart) draw(x abscissa) ([]byte, error) {
 			entries++
 		}
 		line := &plotter.Line{XYs: values, LineStyle: draw.LineStyle{Color: seriesColour(i), Width: 1.5}}
-		marks := &plotter.Scatter{XYs: values, GlyphStyle: draw.GlyphStyle{Color: seriesColour(i), Radius: 2.5, Shape: draw.CircleGlyph{}}}
+		marks := &plotter.Scatter{XYs: values, GlyphStyle: draw.GlyphStyle{Color: seriesColour(i), Radius: 3.5, Shape: plotutil.Shape(i)}}
 		p.Add(line, marks)
 		if curves++; one.label != "" {
 			legend.Add(shorten(one.label), line, marks)
