@@ -36,7 +36,7 @@ func TestPjDumpReadsPaje(t *testing.T) {
 	expect(t, "time in states", lengths["State"], s.inside)
 	expect(t, "time in links", lengths["Link"], s.flight)
 	for _, name := range oddNames() {
-		expect(t, name, strings.Count(dump, ", "+name+"\n"), 1)
+		expect(t, name, strings.Count(dump, ", 0.000000000000, "+name+"\n"), 1)
 	}
 	expect(t, "a name like an alias", strings.Count(dump, ", v1 (region)\n"), 1)
 	expect(t, "two of one name", strings.Count(dump, ", waiting (wait)\n"), s.sends)
