@@ -16,7 +16,7 @@ C_FILES = $(shell find . -name '*.[ch]' -not -path './build/*')
 # Programs under testdata may be wrong on purpose.
 GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/testdata/*' -not -path '*/newlib/*')
 
-.PHONY: build demo test lint cross unit race bench format clean go compiler test-tools
+.PHONY: build demo test lint cross unit race bench experiments format clean go compiler test-tools
 
 build: go
 	$(GO) build -o $(COREMESH) ./tools/coremesh
@@ -34,7 +34,7 @@ lint: build test-tools
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo coremesh cc -Wall -Wextra -Werror; printf '%s\n' $(GUEST_SOURCES) | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 $(COREMESH) cc -O2 -Wall -Wextra -Werror -S -o /dev/null
-	@$(COREMESH) cc --isa or1k -O2 -Wall -Wextra -Werror -S -o /dev/null machine/guest/newlib/glue.c
+	@$(COREMESH) cc --isa or1k -O2 -Wall -Wextra -Werror -fsyntax-only machine/guest/newlib/*.c
 
 cross: go
 	GOOS=linux GOARCH=arm64 $(GO) vet ./...
@@ -49,6 +49,11 @@ race: go test-tools
 # As in: make bench ARGS='-kernels float/ -host'
 bench: build test-tools
 	$(GO) run ./bench -coremesh $(COREMESH) $(ARGS)
+
+# The paper's experiments: prints their tables and redraws the plots of docs/experiments.md.
+experiments: go
+	@tools/setup/install-packages gcc-or1k-elf newlib-source xz-utils
+	$(GO) run ./bench/experiments -plots docs/experiments
 
 format: go test-tools
 	$(GO) fmt ./...

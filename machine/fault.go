@@ -84,7 +84,7 @@ func (c *Core) explainJump() string {
 	}
 	link := thread.Registers[c.group.image.Arch.ReturnAddress]
 	if info.FollowsCall(&thread, link) {
-		thread.PC = link - 1
+		thread.PC = c.group.image.Arch.CallSite(link)
 		return fmt.Sprintf("jumped to %s; its last call was in %s", target, c.group.describeFrames(thread))
 	}
 	report := "jumped to " + target

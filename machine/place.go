@@ -18,11 +18,12 @@ func (c *Core) Place(returnAddress uint64) string {
 func (c *Core) userPlace(returnAddress uint64) (debuginfo.Location, bool) {
 	info := c.group.debugInfo()
 	if returnAddress != 0 {
-		if place, ok := info.UserLocation(returnAddress - 1); ok {
+		call := c.group.image.Arch.CallSite(returnAddress)
+		if place, ok := info.UserLocation(call); ok {
 			return place, true
 		}
 		if c.phase == open || c.phase == stopped || c.phase == spilling { // the stack has moved on
-			return info.Here(returnAddress - 1), true
+			return info.Here(call), true
 		}
 	}
 	if c.phase != napping { // its stack stays as it is

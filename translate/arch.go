@@ -20,6 +20,8 @@ type Arch struct {
 	Float     softfloat.Policy
 	// CodeTag is set in every pointer to code, but not in the PC.
 	CodeTag uint64
+	// DelaySlot is the bytes of code after a transfer that run before it takes effect.
+	DelaySlot uint64
 
 	// Registers names the slots, by cpu.Reg.
 	Registers            []string
@@ -69,6 +71,10 @@ func (a *Arch) WordSize() int { return int(a.Word().Size()) }
 
 // CodeAddress returns the address that a pointer to code stands for.
 func (a *Arch) CodeAddress(pointer uint64) uint64 { return pointer &^ a.CodeTag }
+
+// CallSite returns an address inside the call that returns to an address. What lies in
+// its delay slot may come from another line.
+func (a *Arch) CallSite(returnAddress uint64) uint64 { return returnAddress - a.DelaySlot - 1 }
 
 // ByteOrder returns the order of data in memory.
 func (a *Arch) ByteOrder() binary.ByteOrder {

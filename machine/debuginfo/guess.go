@@ -27,7 +27,7 @@ func (info *Info) guessCaller(thread *Thread, innermost bool) bool {
 	function := info.symbolAt(thread.PC)
 	link := thread.Registers[info.arch.ReturnAddress]
 	if innermost && info.FollowsCall(thread, link) && info.symbolAt(link-1) != function {
-		thread.PC = link - 1
+		thread.PC = info.arch.CallSite(link)
 		return true
 	}
 	var best stackedCall
@@ -41,7 +41,7 @@ func (info *Info) guessCaller(thread *Thread, innermost bool) bool {
 		}
 	}
 	// Compilers save the return address at the top of the frame.
-	thread.PC, thread.Registers[info.arch.Stack] = best.returnAddress-1, best.slot+uint64(info.arch.WordSize())
+	thread.PC, thread.Registers[info.arch.Stack] = info.arch.CallSite(best.returnAddress), best.slot+uint64(info.arch.WordSize())
 	return best.slot != 0
 }
 
@@ -49,7 +49,7 @@ func (info *Info) guessCaller(thread *Thread, innermost bool) bool {
 // call in the user's code that a word on the stack would return to.
 func (info *Info) ScanStack(thread Thread) (Location, bool) {
 	for call := range info.stackedCalls(&thread) {
-		if location, ok := info.UserLocation(call.returnAddress - 1); ok {
+		if location, ok := info.UserLocation(info.arch.CallSite(call.returnAddress)); ok {
 			return location, true
 		}
 	}

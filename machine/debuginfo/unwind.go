@@ -71,7 +71,7 @@ func (info *Info) leaveFrame(thread *Thread, innermost bool) bool {
 		}
 	}
 	thread.Registers[info.arch.Stack] = frame
-	thread.PC = thread.Registers[entry.returnColumn] - 1
+	thread.PC = info.arch.CallSite(thread.Registers[entry.returnColumn])
 	return true
 }
 

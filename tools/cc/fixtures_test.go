@@ -67,9 +67,14 @@ func execute(t *testing.T, program string, args ...string) outcome {
 // simulate is execute on one simulated core.
 func simulate(t *testing.T, elf string, args ...string) outcome {
 	t.Helper()
+	return simulateOn(t, platform.EngineAuto, elf, args...)
+}
+
+func simulateOn(t *testing.T, engine platform.Engine, elf string, args ...string) outcome {
+	t.Helper()
 	var stdout, stderr strings.Builder
 	result, err := platform.Run(t.Context(), platform.NewChip(1), platform.Job{
-		Program: elf, Args: args, Env: []string{testVariable},
+		Program: elf, Args: args, Engine: engine, Env: []string{testVariable},
 		IO: semihost.Config{Root: t.TempDir(), Stdin: strings.NewReader(testInput), Stdout: &stdout, Stderr: &stderr},
 	})
 	if err != nil {

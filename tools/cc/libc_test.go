@@ -6,11 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
 )
 
 // Each program under testdata/libc must print and return what it does with the host's gcc and glibc.
 func TestLibcAgreesWithGlibc(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it drives outside tools, on one core")
+	}
 	sources, err := filepath.Glob("testdata/libc/*.c")
 	if err != nil || len(sources) == 0 {
 		t.Fatalf("no programs: %v", err)
@@ -29,7 +33,9 @@ func TestLibcAgreesWithGlibc(t *testing.T) {
 					t.Fatal(err)
 				}
 				t.Run("qemu", func(t *testing.T) { compareRuns(t, execute(t, toolchain.Emulator, elf, "last"), want) })
-				t.Run("coremesh", func(t *testing.T) { compareRuns(t, simulate(t, elf, "last"), want) })
+				for _, engine := range []platform.Engine{platform.EngineAuto, platform.EngineClosure} {
+					t.Run(string(engine), func(t *testing.T) { compareRuns(t, simulateOn(t, engine, elf, "last"), want) })
+				}
 			})
 		})
 	}

@@ -36,7 +36,9 @@ const newlibSettings = `#ifndef __NEWLIB_H__
 const newlibFlags = `-O2 -g1 -w -ffunction-sections -fdata-sections -fno-builtin -D_COMPILING_NEWLIB
 	-DMISSING_SYSCALL_NAMES -DREENTRANT_SYSCALLS_PROVIDED -DHAVE_INITFINI_ARRAY -D_IEEE_LIBM
 	-Dsiprintf=sprintf -Dsniprintf=snprintf -Dsiscanf=sscanf -DFNM_LEADING_DIR=8 -DFNM_CASEFOLD=16
-	-D__section__(name)= -Ilibc/time -Ilibc/posix -Ilibm/common -idirafter libc/include`
+	-D__section__(name)= -Ilibc/time -Ilibc/posix -Ilibm/common -idirafter libc/include
+	-ffile-prefix-map=libc/=` + libcFolder + `/ -ffile-prefix-map=libm/=` + libcFolder + `/
+	-fdebug-prefix-map=libc/=` + libcFolder + `/`
 
 // newlibParts match the sources to compile.
 const newlibParts = `libc/ctype/*.c libc/errno/*.c libc/string/*.c libc/time/*.c libc/stdlib/*.c
@@ -94,6 +96,9 @@ func (t *Toolchain) installNewlibHeaders(workshop string) error {
 		return err
 	}
 	if err := os.CopyFS(t.headers, os.DirFS(filepath.Join(workshop, newlibHeaders))); err != nil {
+		return err
+	}
+	if err := os.Remove(filepath.Join(t.headers, "stdatomic.h")); err != nil { // only the compiler's own works
 		return err
 	}
 	return writeFile(filepath.Join(t.headers, "newlib.h"), []byte(newlibSettings))

@@ -64,6 +64,7 @@ func MIPS32() *translate.Arch {
 			Propagation: softfloat.SignallingFirst, InvertedQuietBit: true, InvalidInteger: softfloat.AlwaysLargest,
 		},
 		Registers:     names,
+		DelaySlot:     delayslot.Size,
 		Stack:         sp,
 		ReturnAddress: ra,
 		Syscall:       translate.SyscallABI{Number: v0, Args: [6]cpu.Reg{a0, a1, a2, a3}, Result: v0},

@@ -51,6 +51,7 @@ func OR1K() *translate.Arch {
 		BigEndian:     true,
 		Float:         softfloat.Policy{Propagation: softfloat.LargestFraction, TinyBeforeRounding: true},
 		Registers:     append(names, "maclo", "machi", "reservation", "flag", "carry"),
+		DelaySlot:     delayslot.Size,
 		Stack:         sp,
 		ReturnAddress: link,
 		Syscall:       translate.SyscallABI{Number: 11, Args: [6]cpu.Reg{3, 4, 5, 6, 7, 8}, Result: 11},

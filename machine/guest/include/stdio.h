@@ -25,6 +25,8 @@ extern FILE *stdin, *stdout, *stderr;
 #define BUFSIZ 8192
 #define FILENAME_MAX 4096
 #define FOPEN_MAX 16
+#define L_tmpnam 32
+#define TMP_MAX 1000000
 #define _IOFBF 0
 #define _IOLBF 1
 #define _IONBF 2
@@ -37,6 +39,7 @@ extern FILE *stdin, *stdout, *stderr;
 FILE *fopen(const char *, const char *);
 FILE *freopen(const char *, const char *, FILE *);
 FILE *tmpfile(void);
+char *tmpnam(char *);
 int fclose(FILE *);
 int fflush(FILE *);
 int setvbuf(FILE *, char *, int, size_t);

@@ -4,6 +4,9 @@
 
 #include_next <time.h>
 
+#undef CLOCKS_PER_SEC
+#define CLOCKS_PER_SEC ((clock_t)1000000) /* as POSIX has it */
+
 #define TIME_UTC 1
 int timespec_get(struct timespec *, int);
 

@@ -82,12 +82,21 @@ int fclose(FILE *stream) {
     return closed ? 0 : EOF;
 }
 
-/* The file is made in the working directory, the one place that a guest can count on. */
+/* The name is in the working directory, the one place that a guest can count on. */
+char *tmpnam(char *name) {
+    static char own[L_tmpnam];
+    static unsigned serial;
+    name = name ? name : own;
+    do
+        snprintf(name, L_tmpnam, ".tmp-%d-%u", (int)SYSCALL(getpid), serial++);
+    while (SYSCALL(faccessat, LINUX_AT_FDCWD, name, 0) == 0);
+    return name;
+}
+
 FILE *tmpfile(void) {
-    for (unsigned attempt = 0;; attempt++) {
-        char path[48];
-        snprintf(path, sizeof path, ".tmpfile-%ld-%u", SYSCALL(getpid), attempt);
-        FILE *stream = fopen(path, "w+x");
+    for (;;) {
+        char path[L_tmpnam];
+        FILE *stream = fopen(tmpnam(path), "w+x");
         if (stream)
             remove(path);
         if (stream || errno != EEXIST)

@@ -96,6 +96,10 @@ int main(void) {
     fsetpos(file, &mark);
     printf("%s", fgets(bytes, 10, file));
 
+    char name[L_tmpnam];
+    printf("%d", tmpnam(name) == name && strcmp(name, tmpnam(NULL)) != 0);
+    printf(" %d\n", fopen(name, "r") == NULL);
+
     printf("%d\n", rename("data", "input"));
     printf("%s\n", fgets(bytes, 20, freopen("input", "r", stdin)));
     fputs("left open", fopen("unclosed", "w"));
