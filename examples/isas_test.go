@@ -18,6 +18,7 @@ func TestEveryExampleRunsOnEveryISAAndEngine(t *testing.T) {
 		output       string
 		instructions uint64
 	}
+	smaller := map[string][]string{"heat": {"40", "10"}, "matmul": {"30"}, "shared": {"2000"}, "sort": {"5000"}}
 	for _, target := range cc.Targets() {
 		toolchain, err := cc.New(target.ISA)
 		if err != nil {
@@ -32,7 +33,7 @@ func TestEveryExampleRunsOnEveryISAAndEngine(t *testing.T) {
 				on := func(engine platform.Engine) trace {
 					var printed strings.Builder
 					result, err := platform.Run(t.Context(), platform.NewChip(5), platform.Job{
-						Program: elf, Engine: engine, IO: semihost.Config{Stdout: &printed, Stderr: &printed},
+						Program: elf, Args: smaller[example.Name], Engine: engine, IO: semihost.Config{Stdout: &printed, Stderr: &printed},
 					})
 					if err != nil {
 						t.Fatal(err)

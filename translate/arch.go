@@ -74,7 +74,9 @@ func (a *Arch) CodeAddress(pointer uint64) uint64 { return pointer &^ a.CodeTag 
 
 // CallSite returns an address inside the call that returns to an address. What lies in
 // its delay slot may come from another line.
-func (a *Arch) CallSite(returnAddress uint64) uint64 { return returnAddress - a.DelaySlot - 1 }
+func (a *Arch) CallSite(returnAddress uint64) uint64 {
+	return a.CodeAddress(returnAddress) - a.DelaySlot - 1
+}
 
 // ByteOrder returns the order of data in memory.
 func (a *Arch) ByteOrder() binary.ByteOrder {

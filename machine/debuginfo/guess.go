@@ -26,7 +26,7 @@ type stackedCall struct {
 func (info *Info) guessCaller(thread *Thread, innermost bool) bool {
 	function := info.symbolAt(thread.PC)
 	link := thread.Registers[info.arch.ReturnAddress]
-	if innermost && info.FollowsCall(thread, link) && info.symbolAt(link-1) != function {
+	if innermost && info.FollowsCall(thread, link) && info.symbolAt(info.arch.CallSite(link)) != function {
 		thread.PC = info.arch.CallSite(link)
 		return true
 	}
@@ -75,6 +75,7 @@ func (info *Info) FollowsCall(thread *Thread, address uint64) bool {
 }
 
 func (info *Info) callBefore(thread *Thread, address uint64) (target uint64, ok bool) {
+	address = info.arch.CodeAddress(address)
 	for size := uint64(2); size <= maxCallSize; size += 2 {
 		start := address - size
 		if !thread.Span.Holds(start, size) || !info.isCode(start) {
