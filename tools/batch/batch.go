@@ -3,7 +3,6 @@
 package batch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,14 +54,13 @@ func Read(path string, flagSet runs.FlagSet, notes io.Writer) (*Batch, error) {
 		}
 	}
 	programs := b.readAllPrograms(keys["programs"])
-	crossed, labels := false, map[[2]string]bool{}
+	crossed, labels, uses := false, map[[2]string]bool{}, map[string]int{}
 	for i, table := range keys["case"].tables() {
 		c := readCase(defaults, table, flagSet)
 		crossed = crossed || c.program == ""
-		if c.name == "" && c.program == "" {
-			c.name = fmt.Sprint("case ", i+1)
+		if c.name == "" {
+			c.name = c.defaultName(i, uses)
 		}
-		c.name = cmp.Or(c.name, strings.TrimSpace(strings.TrimSuffix(filepath.Base(c.program), ".c")+" "+strings.Join(c.args, " ")))
 		for _, v := range c.variants(flagSet) {
 			for _, p := range b.programsFor(v, programs) {
 				if labels[[2]string{p.name, v.label()}] {

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -81,6 +82,18 @@ func readCase(defaults, table *node, flagSet runs.FlagSet) *testCase {
 	return c
 }
 
+// defaultName counts the uses of each name, to keep them apart.
+func (c *testCase) defaultName(index int, uses map[string]int) string {
+	if c.program == "" {
+		return fmt.Sprint("case ", index+1)
+	}
+	name := strings.Join(append([]string{strings.TrimSuffix(filepath.Base(c.program), ".c")}, c.args...), " ")
+	if uses[name]++; uses[name] > 1 {
+		return fmt.Sprintf("%s #%d", name, uses[name])
+	}
+	return name
+}
+
 func (c *testCase) readStdin(table *node) {
 	switch text, file := table.byKey["stdin"], table.byKey["stdin_file"]; {
 	case text != nil && file != nil:
@@ -101,7 +114,8 @@ func (c *testCase) readInputs(list *node) {
 			relative, _ := filepath.Rel(filepath.Dir(list.document.path), match)
 			entry.check(fs.WalkDir(os.DirFS(filepath.Dir(match)), filepath.Base(match), func(name string, _ fs.DirEntry, err error) error {
 				if path := filepath.Join(filepath.Dir(match), name); err == nil && isFile(path) {
-					if c.inputs[name] == "" {
+					// A later input takes over a short name, but not the path of another.
+					if c.inputs[name] != list.document.beside(name) {
 						c.inputs[name] = path
 					}
 					if filepath.IsLocal(relative) {

@@ -41,7 +41,7 @@ func (f *folderFlags) register(flags *pflag.FlagSet) {
 func (f *folderFlags) check() error {
 	switch {
 	case f.out == "":
-		return errors.New("name a folder for the results with --out DIR")
+		return errors.New("name a folder for the results with --out DIR, before any program")
 	case f.jobs < 0 || f.jobs > machine.MaxThreads || f.cluster.Pack < 0:
 		return fmt.Errorf("give --jobs 1 to %d, and --pack a number above 0", machine.MaxThreads)
 	case !f.useSlurm && (f.cluster.Options != nil || f.cluster.Pack != 0 || f.cluster.Detach):
@@ -57,7 +57,7 @@ type campaign interface {
 }
 
 func (f *folderFlags) carryOut(ctx context.Context, c campaign, kind string, outputs []string) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	failed, err := f.complete(ctx, c, kind, outputs)

@@ -20,7 +20,7 @@ func newWorkerCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			signal.Ignore(os.Interrupt, syscall.SIGHUP) // the terminal's signals are the parent's to heed
+			signal.Ignore(os.Interrupt, syscall.SIGTERM) // a signal to the whole group is the parent's to heed
 			return runs.Serve(runFlags{}, os.Stdin, os.Stdout)
 		},
 	}

@@ -57,6 +57,10 @@ func (f *Folder) Missing(specs []*Spec) (missing []*Spec) {
 			listed[spec.Key], distinct = true, append(distinct, spec)
 		}
 	}
+	// On NFS, only opening a folder makes a host forget which names it lacked.
+	if store, err := os.Open(f.store.Path); err == nil {
+		store.Close()
+	}
 	found := make([]*Run, len(distinct))
 	Each(len(distinct), func(i int) error {
 		found[i] = f.store.find(distinct[i], &f.inputs)

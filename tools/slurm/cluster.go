@@ -9,10 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -54,37 +51,43 @@ func (c Cluster) Check() error { return checkOptions(c.Options) }
 // Run first follows the job of an earlier call, if there is one. Whatever a job leaves
 // undone, as when a task is cancelled or runs out of time, goes into the next.
 func (c Cluster) Run(ctx context.Context, folder *runs.Folder, specs []*runs.Spec, done func(int)) error {
-	missing, job := specs, earlierJob(folder)
+	missing := specs
 	look := func() {
 		missing = folder.Missing(missing)
 		done(len(specs) - len(missing))
 	}
-	for fruitless := 0; ; job = nil {
-		before := len(missing)
-		var err error
-		if job == nil && before == 0 {
-			return nil
-		} else if job == nil {
-			job, err = c.submit(ctx, folder, missing)
-		}
-		if err == nil {
-			err = c.follow(ctx, job, look)
-		}
-		if err != nil {
+	if j := earlierJob(folder); j != nil {
+		if err := c.follow(ctx, j, look); err != nil {
 			return err
 		}
-		if look(); len(missing) < before {
-			fruitless = 0
-		} else if fruitless++; fruitless == maxFruitless {
-			return fmt.Errorf("Slurm's tasks end without finishing a run: check that the nodes see %s, and that the tasks have time and memory enough%s", folder.Path, job.lastWords())
-		}
-		if len(missing) > 0 && job.id != "" {
-			fmt.Fprintf(c.Notes, "coremesh: job %s has left %s undone\n", job.id, english.Plural(len(missing), "run", ""))
-		}
-		if err := os.RemoveAll(job.folder); err != nil {
-			return folder.Unwritable(err)
+		if err := j.remove(folder); err != nil {
+			return err
 		}
 	}
+	for fruitless := 0; len(missing) > 0; {
+		before := len(missing)
+		j, err := c.submit(ctx, folder, missing)
+		if err == nil {
+			err = c.follow(ctx, j, look)
+		}
+		switch {
+		case err != nil:
+			return err
+		case len(missing) < before:
+			fruitless = 0
+		case fruitless+1 == maxFruitless:
+			return fmt.Errorf("the tasks end without finishing a run: check that the nodes see %s, and give the tasks time and memory enough with --sbatch%s", folder.Path, j.lastWords())
+		default: // a run that outlasts its task must not hold up those behind it
+			fruitless, c.Pack = fruitless+1, 1
+		}
+		if len(missing) > 0 {
+			fmt.Fprintf(c.Notes, "coremesh: job %s has left %s undone\n", j.id, english.Plural(len(missing), "run", ""))
+		}
+		if err := j.remove(folder); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // follow returns when the job has left the queue.
@@ -93,6 +96,7 @@ func (c Cluster) follow(ctx context.Context, j *job, look func()) error {
 		id, err := queuedJob(ctx, j.name)
 		switch {
 		case err == nil && id == "":
+			look()
 			return nil
 		case err == nil:
 			j.id, silences = id, 0
@@ -149,21 +153,7 @@ func CheckIdle(ctx context.Context, folder *runs.Folder) error {
 	if id, err := queuedJob(ctx, j.name); err != nil {
 		return fmt.Errorf("cannot tell whether Slurm still works on %s (%w): if it does not, remove %s", folder.Name, err, j.folder)
 	} else if id != "" {
-		return fmt.Errorf("Slurm's job %s still works on %s: add --slurm to collect it, or stop it with `scancel %[1]s`", id, folder.Name)
+		return fmt.Errorf("job %s still works on %s: add --slurm to collect it, or stop it with `scancel %[1]s`", id, folder.Name)
 	}
-	return folder.Unwritable(os.RemoveAll(j.folder))
-}
-
-// lastWords returns the end of a task's log.
-func (j *job) lastWords() string {
-	const shown = 400
-	entries, _ := os.ReadDir(j.folder)
-	for _, entry := range entries {
-		if path := filepath.Join(j.folder, entry.Name()); filepath.Ext(path) == ".log" {
-			if log, _ := os.ReadFile(path); len(log) > 0 {
-				return fmt.Sprintf("\n%s ends:\n%s", path, strings.TrimSpace(string(log[max(len(log)-shown, 0):])))
-			}
-		}
-	}
-	return ""
+	return j.remove(folder)
 }

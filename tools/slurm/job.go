@@ -104,6 +104,22 @@ func (j *job) write(folder *runs.Folder, w work) error {
 	return folder.WriteFile(filepath.Join(jobFolder, nameFile), []byte(j.name))
 }
 
+func (j *job) remove(folder *runs.Folder) error { return folder.Unwritable(os.RemoveAll(j.folder)) }
+
+// lastWords returns the end of a task's log.
+func (j *job) lastWords() string {
+	const shown = 400
+	entries, _ := os.ReadDir(j.folder)
+	for _, entry := range entries {
+		if path := filepath.Join(j.folder, entry.Name()); filepath.Ext(path) == ".log" {
+			if log, _ := os.ReadFile(path); len(log) > 0 {
+				return fmt.Sprintf("\n%s ends:\n%s", path, strings.TrimSpace(string(log[max(len(log)-shown, 0):])))
+			}
+		}
+	}
+	return ""
+}
+
 // RunTask does one task's share, in the job's folder on a node.
 func RunTask(ctx context.Context) error {
 	file, err := os.Open(workFile)
