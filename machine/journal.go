@@ -108,18 +108,21 @@ func (c *Core) note(e entry) {
 	}
 }
 
-// noteCalls takes what translated code has left in the slots: the return from a call that
-// is known already, and then the entry of the next.
 func (c *Core) noteCalls() {
-	slots, j := &c.state.Reg, c.traced
+	c.takeCalls(func(e entry) { c.traced.entries = append(c.traced.entries, e) })
+}
+
+// takeCalls takes what translated code has left in the slots: the return from a call that
+// is known already, and then the entry of the next.
+func (c *Core) takeCalls(take func(entry)) {
+	slots := &c.state.Reg
 	if end := slots[cpu.CallEnd]; end != 0 {
-		j.entries = append(j.entries, entry{kind: trace.Call, closes: true, cycles: end})
-		slots[cpu.CallEnd] = 0
+		take(entry{kind: trace.Call, closes: true, cycles: end})
 	}
 	if number := slots[cpu.CallEntry]; number != 0 {
-		j.entries = append(j.entries, entry{kind: trace.Call, cycles: slots[cpu.CallStart], address: slots[cpu.CallSite]&^1 - 1, number: number - 1})
-		slots[cpu.CallEntry], slots[cpu.CallSite], slots[cpu.CallStart] = 0, 0, 0
+		take(entry{kind: trace.Call, cycles: slots[cpu.CallStart], address: slots[cpu.CallSite]&^1 - 1, number: number - 1})
 	}
+	slots[cpu.CallEnd], slots[cpu.CallEntry], slots[cpu.CallSite], slots[cpu.CallStart] = 0, 0, 0, 0
 }
 
 // servesLibraryHook reports whether the core's Hook is tracing's own, and serves it if so.

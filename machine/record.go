@@ -29,8 +29,12 @@ func (c *Core) noteNudge() {
 
 // recordStretch records all that the core has done so far.
 func (c *Core) recordStretch() {
-	c.noteCalls()
-	c.recordJournal()
+	if len(c.traced.entries) > 0 {
+		c.recordJournal()
+	}
+	if slots := &c.state.Reg; slots[cpu.CallEnd]|slots[cpu.CallEntry] != 0 {
+		c.takeCalls(c.recordCall)
+	}
 }
 
 // spill empties the full journal of the earliest core. It is no interaction.
@@ -47,7 +51,7 @@ func (c *Core) recordJournal() {
 		at := trace.Time(clock.Time(e.cycles))
 		switch j.reached = max(j.reached, Time(at)); e.kind {
 		case trace.Call:
-			c.recordCall(e, at)
+			c.recordCall(*e)
 		case trace.Sample:
 			recorder.Add(&trace.Event{Kind: e.kind, Core: c.id, Time: at, Duration: trace.Time(clock.Time(e.number))}, e.address)
 		case trace.Region:
@@ -68,8 +72,9 @@ func (c *Core) recordJournal() {
 }
 
 // recordCall also ends a call that longjmp has left, when the next begins.
-func (c *Core) recordCall(e *entry, at trace.Time) {
+func (c *Core) recordCall(e entry) {
 	j, recorder, program := c.traced, c.machine.recorder, &c.group.traced
+	at := trace.Time(c.Clock().Time(e.cycles))
 	if j.call != 0 {
 		recorder.Close(c.id, at, trace.Call, j.call)
 	}

@@ -56,50 +56,6 @@ type Header struct {
 	Setup json.RawMessage `json:"setup,omitempty"`
 }
 
-// encoder appends records to a buffer.
-type encoder struct {
-	buffer []byte
-	count  ID
-	time   Time // of the last event
-}
-
-func (c *encoder) text(record byte, text []byte) {
-	c.buffer = append(binary.AppendUvarint(append(c.buffer, record), uint64(len(text))), text...)
-}
-
-func (c *encoder) event(e *Event) {
-	c.count++
-	at := len(c.buffer) + 1
-	out := binary.AppendUvarint(append(c.buffer, byte(e.Kind), 0), uint64(e.Core))
-	out, c.time = binary.AppendVarint(out, int64(e.Time-c.time)), e.Time
-	var fields byte
-	if e.Duration != 0 {
-		out, fields = binary.AppendUvarint(out, uint64(e.Duration)), fields|hasDuration
-	}
-	if e.Since != 0 {
-		out, fields = binary.AppendVarint(out, int64(e.Time-e.Since)), fields|hasSince
-	}
-	if e.Cause != 0 {
-		out, fields = binary.AppendUvarint(out, uint64(c.count-e.Cause)), fields|hasCause
-	}
-	if e.Size != 0 {
-		out, fields = binary.AppendUvarint(out, e.Size), fields|hasSize
-	}
-	if e.Value != 0 {
-		out, fields = binary.AppendVarint(out, e.Value), fields|hasValue
-	}
-	if e.Kind.hasPeer() && e.Peer != NoCore {
-		out, fields = binary.AppendUvarint(out, uint64(e.Peer)), fields|hasPeer
-	}
-	if e.Name != 0 {
-		out, fields = binary.AppendUvarint(out, uint64(e.Name)), fields|hasName
-	}
-	if e.Site != 0 {
-		out, fields = binary.AppendUvarint(out, uint64(e.Site)), fields|hasSite
-	}
-	out[at], c.buffer = fields, out
-}
-
 func (k Kind) hasPeer() bool { return Wait <= k && k <= StealFailure || k == Packet || k == LinkUse }
 
 // inSpan reports whether an event of the kind belongs to the span that is open on its core.

@@ -1,6 +1,10 @@
 package trace
 
-import "io"
+import (
+	"encoding/json"
+	"io"
+	"slices"
+)
 
 // Recorder writes the selected events of a run, in bounded memory. It keeps the cores'
 // spans nested, and cuts them to the window. One goroutine at a time may use it.
@@ -13,9 +17,7 @@ type Recorder struct {
 	from, to Time
 	lanes    []lane
 	names    map[string]Name
-	count    ID
-	batch    *batch
-	stream   *stream
+	encoder
 }
 
 // Origin is the act of a core that a chain of packets began with.
@@ -47,17 +49,21 @@ type span struct {
 
 // NewRecorder writes the header, whose selection must be valid.
 func NewRecorder(out io.Writer, header Header, locator Locator) (*Recorder, error) {
-	stream, err := startStream(out, header, locator)
+	text, err := json.Marshal(header)
+	if err == nil {
+		_, err = out.Write(appendText(append([]byte(magic), version), recordHeader, text))
+	}
 	if err != nil {
 		return nil, err
 	}
 	selection := header.Selection
 	r := &Recorder{
 		Origin: Origin{At: -1}, levels: selection.Levels, from: selection.From, to: selection.End(),
-		lanes: make([]lane, header.Cores), names: map[string]Name{"": 0}, batch: <-stream.free, stream: stream,
+		lanes: make([]lane, header.Cores), names: map[string]Name{"": 0},
+		encoder: encoder{stream: startStream(out, locator), programs: make([]int, header.Cores), siteIDs: map[siteKey]SiteID{}},
 	}
 	for core := range r.lanes {
-		r.lanes[core].selected = selection.Cores.Has(int32(core))
+		r.lanes[core].selected, r.programs[core] = selection.Cores.Has(int32(core)), locator.Program(int32(core))
 	}
 	return r, nil
 }
@@ -73,7 +79,7 @@ func (r *Recorder) Name(text string) Name {
 	name, known := r.names[text]
 	if !known {
 		name = Name(len(r.names))
-		r.names[text], r.batch.names = name, append(r.batch.names, text)
+		r.names[text], r.bytes = name, appendText(r.bytes, recordName, []byte(text))
 	}
 	return name
 }
@@ -114,8 +120,8 @@ func (r *Recorder) Add(e *Event, address uint64) ID {
 	if !l.inWindow && e.Kind.inSpan() {
 		r.enterWindow(e.Core)
 	}
-	q := r.next()
-	q.Event, q.address = *e, address
+	e.Site = r.site(e.Core, address)
+	r.event(e)
 	return r.count
 }
 
@@ -149,7 +155,9 @@ func (r *Recorder) Close(core int32, at Time, kind Kind, name Name) {
 	}
 	shows := r.reach(core, at)
 	r.hide(core, at, i)
-	if l.spans = append(l.spans[:i], l.spans[i+1:]...); shows {
+	if i == len(l.spans)-1 {
+		l.spans = l.spans[:i]
+	} else if l.spans = slices.Delete(l.spans, i, i+1); shows {
 		r.show(core, at)
 	}
 }
@@ -160,20 +168,17 @@ func (r *Recorder) Finish(core int32, at Time) {
 	r.hide(core, at, 0)
 	if l := &r.lanes[core]; l.selected {
 		l.spans = nil
-		*r.next() = queued{Event: Event{Kind: Finish, Core: core, Time: min(max(at, r.from), r.to)}}
+		r.mark(Finish, core, min(max(at, r.from), r.to), 0, 0)
 	}
-}
-
-// Flush hands what has been recorded to the file, soon.
-func (r *Recorder) Flush() {
-	r.stream.full <- r.batch
-	r.batch = <-r.stream.free
 }
 
 // End completes the trace with the run's result, and returns the first error in writing it.
 func (r *Recorder) End(result []byte) error {
-	r.stream.full <- r.batch
-	return r.stream.close(result)
+	r.bytes = appendText(r.bytes, recordResult, result)
+	r.Flush()
+	close(r.stream.full)
+	<-r.stream.done
+	return r.stream.err
 }
 
 // reach follows a core to a time, and reports whether that is selected.
@@ -200,7 +205,7 @@ func (r *Recorder) enterWindow(core int32) {
 func (r *Recorder) show(core int32, at Time) {
 	for l := &r.lanes[core]; l.shown < len(l.spans); l.shown++ {
 		s := &l.spans[l.shown]
-		*r.next() = queued{Event{Kind: s.kind, Core: core, Time: at, Name: s.name}, s.address}
+		r.mark(s.kind, core, at, s.name, r.site(core, s.address))
 		s.id = r.count
 	}
 }
@@ -208,16 +213,6 @@ func (r *Recorder) show(core int32, at Time) {
 // hide closes the core's spans in the file, but for some outermost ones.
 func (r *Recorder) hide(core int32, at Time, keep int) {
 	for l := &r.lanes[core]; l.shown > keep; l.shown-- {
-		*r.next() = queued{Event: Event{Kind: End, Core: core, Time: at}}
+		r.mark(End, core, at, 0, 0)
 	}
-}
-
-func (r *Recorder) next() *queued {
-	if len(r.batch.events) == batchSize {
-		r.Flush()
-	}
-	r.count++
-	b := r.batch
-	b.events = b.events[:len(b.events)+1]
-	return &b.events[len(b.events)-1]
 }

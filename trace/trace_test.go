@@ -17,7 +17,7 @@ func (lineLocator) Locate(_ int32, address uint64) []Frame {
 	return []Frame{{Function: "main", File: "a.c", Line: int(address)}}
 }
 
-func record(t testing.TB, selection Selection, run func(*Recorder)) []byte {
+func recordFile(t testing.TB, selection Selection, run func(*Recorder)) []byte {
 	var file bytes.Buffer
 	r, err := NewRecorder(&file, Header{Cores: 2, Clock: VirtualClock, Selection: selection}, lineLocator{})
 	if err != nil {
@@ -58,7 +58,7 @@ func exchange(r *Recorder) {
 }
 
 func TestEventsComeBackWithTheirSpans(t *testing.T) {
-	r, got := read(t, record(t, Selection{Levels: AllLevels}, exchange))
+	r, got := read(t, recordFile(t, Selection{Levels: AllLevels}, exchange))
 	want := []Event{
 		{Kind: Call, Core: 1, Peer: NoCore, Time: 10, Name: 2, Site: 1},
 		{Kind: Call, Peer: NoCore, Time: 50, Name: 1, Site: 2},
@@ -87,14 +87,14 @@ func outline(r *Reader, events []Event) string {
 }
 
 func TestSelectionCutsSpansAndWaits(t *testing.T) {
-	got := outline(read(t, record(t, Selection{AllLevels, Cores{{1, 1}}, Window{30, 65}}, exchange)))
+	got := outline(read(t, recordFile(t, Selection{AllLevels, Cores{{1, 1}}, Window{30, 65}}, exchange)))
 	if want := "1 call MPI_Recv 30+0; 1 wait MPI_Recv 30+35; 1 end MPI_Recv 65+35; 1 finish  65+0"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 
 func TestOverlappingRegionsNest(t *testing.T) {
-	got := outline(read(t, record(t, Selection{Levels: AllLevels}, func(r *Recorder) {
+	got := outline(read(t, recordFile(t, Selection{Levels: AllLevels}, func(r *Recorder) {
 		a, b := r.Name("a"), r.Name("b")
 		r.Open(0, 1, Region, a, 0)
 		r.Open(0, 2, Region, b, 0)
@@ -109,7 +109,7 @@ func TestOverlappingRegionsNest(t *testing.T) {
 
 func TestLongTraceCrossesBuffers(t *testing.T) {
 	const count = 100_000
-	_, events := read(t, record(t, Selection{Levels: AllLevels}, func(r *Recorder) {
+	_, events := read(t, recordFile(t, Selection{Levels: AllLevels}, func(r *Recorder) {
 		for i := range count {
 			r.Add(&Event{Kind: Sample, Time: Time(i) * 1000, Duration: 1000}, uint64(i/1000+1))
 		}
@@ -125,7 +125,7 @@ func TestLongTraceCrossesBuffers(t *testing.T) {
 }
 
 func TestTraceIsReadUpToAnyCut(t *testing.T) {
-	file := record(t, Selection{Levels: AllLevels}, exchange)
+	file := recordFile(t, Selection{Levels: AllLevels}, exchange)
 	_, whole := read(t, file)
 	isEnd := func(e Event) bool { return e.Kind == End }
 	longest := 0
@@ -147,7 +147,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	if _, err := NewReader(strings.NewReader(`{"format": 1, "outcome": "ok"}`)); !errors.Is(err, ErrNotTrace) {
 		t.Errorf("a result file: %v", err)
 	}
-	file := record(t, Selection{Levels: AllLevels}, exchange)
+	file := recordFile(t, Selection{Levels: AllLevels}, exchange)
 	file[len(magic)]++
 	if _, err := NewReader(bytes.NewReader(file)); err == nil || !strings.Contains(err.Error(), "format 2") {
 		t.Errorf("a newer trace: %v", err)
@@ -155,7 +155,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) {
-	f.Add(record(f, Selection{Levels: AllLevels}, exchange))
+	f.Add(recordFile(f, Selection{Levels: AllLevels}, exchange))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		r, err := NewReader(bytes.NewReader(file))
 		if err != nil {
