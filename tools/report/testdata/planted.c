@@ -1,4 +1,4 @@
-// Scales badly for the reason that its argument names.
+// Scales badly for the reason that its first argument names. The second is the steps.
 #include <coremesh.h>
 #include <mpi.h>
 #include <stdlib.h>
@@ -128,6 +128,10 @@ static void polling(int step) {
         MPI_Test(&request, &step, MPI_STATUS_IGNORE);
 }
 
+static void mixed(int step) {
+    work((rank * 7919 + step * 104729) % 1009), meet();
+}
+
 static void sleepy(int step) {
     usleep(1000 + step), meet();
 }
@@ -144,20 +148,21 @@ static const struct {
     const char *name;
     void (*step)(int);
 } causes[] = {
-    {"even", even},       {"slow", slow},           {"slow_first", slow_first},
-    {"ramp", ramp},       {"rotating", rotating},   {"master_inline", master_inline},
-    {"master", master},   {"fine_farm", fine_farm}, {"farm", farm},
-    {"fine", fine},       {"link", link_},          {"funnel", funnel},
-    {"sleepy", sleepy},   {"named", named},         {"paired", paired},
-    {"polling", polling},
+    {"even", even},     {"slow", slow},           {"slow_first", slow_first},
+    {"ramp", ramp},     {"rotating", rotating},   {"master_inline", master_inline},
+    {"master", master}, {"fine_farm", fine_farm}, {"farm", farm},
+    {"fine", fine},     {"link", link_},          {"funnel", funnel},
+    {"sleepy", sleepy}, {"named", named},         {"mixed", mixed},
+    {"paired", paired}, {"polling", polling},
 };
 
 int main(int argc, char **argv) {
+    int steps = argc > 2 ? atoi(argv[2]) : STEPS;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
-        for (int step = 0; strcmp(argv[1], causes[i].name) == 0 && step < STEPS; step++)
+        for (int step = 0; strcmp(argv[1], causes[i].name) == 0 && step < steps; step++)
             causes[i].step(step);
     MPI_Finalize();
     return 0;

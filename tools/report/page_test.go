@@ -1,0 +1,214 @@
+package report_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/trace"
+)
+
+var screenshots = flag.String("screenshots", "", "save a picture of each page in this folder")
+
+// browser is a headless Chromium. An exception in a page, or a request to the network, fails the test.
+type browser struct {
+	testing.TB
+	ctx context.Context
+}
+
+func startBrowser(t testing.TB) browser {
+	if testing.Short() {
+		t.Skip("only drives Chromium")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.WindowSize(1300, 1000), chromedp.WSURLReadTimeout(3*time.Minute))
+	ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, stop := chromedp.NewContext(ctx)
+	ctx, stopTimer := context.WithTimeout(ctx, 5*time.Minute)
+	t.Cleanup(func() { stopTimer(); stop(); stopAllocator() })
+	chromedp.ListenTarget(ctx, func(event any) {
+		switch event := event.(type) {
+		case *runtime.EventExceptionThrown:
+			t.Error(event.ExceptionDetails)
+			stopTimer()
+		case *network.EventRequestWillBeSent:
+			if url := event.Request.URL; !strings.HasPrefix(url, "data:") && !strings.HasSuffix(url, "/report.html") {
+				t.Errorf("the page asks for %s", url)
+			}
+		}
+	})
+	return browser{t, ctx}
+}
+
+func (b browser) do(actions ...chromedp.Action) {
+	b.Helper()
+	if err := chromedp.Run(b.ctx, actions...); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b browser) show(page []byte) {
+	b.Helper()
+	path := filepath.Join(b.TempDir(), "report.html")
+	if err := os.WriteFile(path, page, 0o666); err != nil {
+		b.Fatal(err)
+	}
+	b.do(chromedp.Navigate("file://"+path), chromedp.WaitReady("body[data-ready]", chromedp.ByQuery))
+}
+
+func (b browser) open(path string) {
+	b.Helper()
+	page, err := open(b, path).Page(trace.Window{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.show(page)
+}
+
+// ask evaluates an expression once the page has drawn what it was asked to.
+func ask[Answer string | float64 | []float64](b browser, expression string) (answer Answer) {
+	b.Helper()
+	b.do(chromedp.Evaluate("new Promise(requestAnimationFrame).then(() => "+expression+")", &answer,
+		func(p *runtime.EvaluateParams) *runtime.EvaluateParams { return p.WithAwaitPromise(true) }))
+	return answer
+}
+
+func (b browser) expectText(selector string, phrases ...string) {
+	b.Helper()
+	text := ask[string](b, "document.querySelector('"+selector+"').innerText")
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			b.Errorf("%s lacks %q:\n%s", selector, phrase, text)
+		}
+	}
+}
+
+// onTimeline scrolls to the time line, and turns a point of it into one of the window.
+func (b browser) onTimeline(point string) (x, y float64) {
+	b.Helper()
+	at := ask[[]float64](b, `{
+		timeline.canvas.scrollIntoView();
+		const [x, y] = `+point+`, box = timeline.canvas.getBoundingClientRect();
+		return [box.left + x, box.top + y];
+	}`)
+	return at[0], at[1]
+}
+
+func (b browser) clickArrow(test string) {
+	b.Helper()
+	b.do(chromedp.MouseClickXY(b.onTimeline(`(([x1, y1, x2, y2]) => [(x1 + x2) / 2, (y1 + y2) / 2])(timeline.line(timeline.drawn.find(arrow => ` + test + `)))`)))
+}
+
+func (b browser) photograph(name string) {
+	if *screenshots != "" {
+		var picture []byte
+		b.do(chromedp.FullScreenshot(&picture, 100))
+		if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o666); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func TestPage(t *testing.T) {
+	chromium := startBrowser(t)
+	for name, check := range map[string]func(browser){
+		"messages": checkMessages, "names": checkNames, "result": checkResultFile, "networks": checkNetworks,
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := browser{t, chromium.ctx}
+			check(b)
+			b.photograph(name)
+		})
+	}
+}
+
+func checkMessages(b browser) {
+	run := record(b, platform.NewChip(cores), trace.Selection{Levels: trace.AllLevels}, "planted.c", "link")
+	b.open(run.trace)
+	b.expectText("#findings li", "A hot link")
+	b.expectText("body", "Each rank's time", "Critical path", "Late senders", "Imbalance", "Traffic", "Link load", "Hot functions", "takes 1 cycle", "Not modelled")
+	if arrows := ask[float64](b, "timeline.arrows.length"); arrows != float64(run.Messages) {
+		b.Errorf("%v arrows for %d messages", arrows, run.Messages)
+	}
+
+	x, y := b.onTimeline("[timeline.xOf(20e6), timeline.yOf(7.5)]")
+	b.do(chromedp.MouseEvent(input.MouseMoved, x, y))
+	b.expectText("#tip", "rank 7", "waiting for", "in MPI_Recv at planted.c:")
+	for range 3 {
+		b.do(input.DispatchMouseEvent(input.MouseWheel, x, y).WithDeltaY(-250))
+	}
+	if part := ask[float64](b, "(timeline.to - timeline.from) / data.span"); part > 0.5 {
+		b.Errorf("the wheel has left %v of the run in view", part)
+	}
+	for _, probe := range []struct{ time, colour string }{{"4e6", "computing"}, {"20e6", "waiting"}} {
+		if off := ask[float64](b, `{
+			const pixel = timeline.canvas.getContext('2d').getImageData(timeline.xOf(`+probe.time+`), timeline.yOf(15.85), 1, 1).data;
+			return Math.max(...channels(colour('`+probe.colour+`')).map((value, i) => Math.abs(value - pixel[i])));
+		}`); off > 2 {
+			b.Errorf("at %s ps rank 15 is not drawn as %s", probe.time, probe.colour)
+		}
+	}
+
+	b.clickArrow("arrow.from === 1 && arrow.to === 11")
+	b.expectText("#message", "from rank 1 to rank 11", "128 KiB, tag 0", "MPI_Send in link_ at planted.c:", "4 hops, by the routers 1 → 2 → 3 → 7 → 11",
+		"rank 1 stores 4 B at 0xf0000088, in MPIP", "DMA reads 128 KiB of rank 1's RAM", "a packet of 128 KiB goes from rank 1 to rank 11", "DMA writes 128 KiB")
+}
+
+func checkNames(b browser) {
+	const name = "</script><script>document.title='broken'</script><img src=x>"
+	b.open(plant(b, "named").trace)
+	b.expectText("body", name)
+	x, y := b.onTimeline("[timeline.xOf(1e8), timeline.yOf(3.5)]")
+	b.do(chromedp.MouseEvent(input.MouseMoved, x, y))
+	b.expectText("#tip", "region "+name)
+	if title := ask[string](b, "document.title + document.querySelectorAll('script').length"); title != "planted.elf on 16 cores2" {
+		b.Errorf("the title and the number of scripts are %q", title)
+	}
+}
+
+func checkResultFile(b browser) {
+	b.open(plant(b, "funnel").stats)
+	b.expectText("body", "This is a result file", "the link into rank 0", "Each rank's time", "Traffic", "Link load")
+}
+
+func checkNetworks(b browser) {
+	for topology, route := range map[string]string{
+		"ideal": "Sent", "torus": "4 hops", "ring": "6 hops, by the routers 1 → 0 → 15",
+		"bus": "through the bus", "crossbar": "through the crossbar",
+	} {
+		chip := platform.NewChip(cores)
+		chip.NoC.Topology = topology
+		b.open(record(b, chip, trace.Selection{}, "planted.c", "link", "1").trace)
+		b.clickArrow("arrow.from === 1 && arrow.to === 11")
+		b.expectText("#message", route, "--trace-levels all")
+		b.photograph(topology)
+	}
+}
+
+// BenchmarkLargePage makes and opens the page of ten million events on 1,024 cores.
+func BenchmarkLargePage(b *testing.B) {
+	chromium := startBrowser(b)
+	run := record(b, platform.NewChip(1024), trace.Selection{}, "planted.c", "mixed", "230")
+	var page []byte
+	for b.Loop() {
+		r := open(b, run.trace)
+		var err error
+		if page, err = r.Page(trace.Window{}); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(r.Events), "events")
+	}
+	chromium.show(page)
+	b.ReportMetric(float64(len(page))/1e6, "MB")
+	b.ReportMetric(ask[float64](chromium, "Number(document.body.dataset.ready)"), "ms-to-open")
+	chromium.photograph("large")
+}
