@@ -35,7 +35,7 @@ func startBrowser(t testing.TB) browser {
 	ctx, stop := chromedp.NewContext(ctx)
 	ctx, stopTimer := context.WithTimeout(ctx, 5*time.Minute)
 	t.Cleanup(func() { stopTimer(); stop(); stopAllocator() })
-	chromedp.ListenTarget(ctx, func(event any) {
+	err := chromedp.Listen(ctx, func(event any) {
 		switch event := event.(type) {
 		case *runtime.EventExceptionThrown:
 			t.Error(event.ExceptionDetails)
@@ -46,12 +46,15 @@ func startBrowser(t testing.TB) browser {
 			}
 		}
 	})
+	if err != nil {
+		t.Fatalf("cannot start Chromium (%v): install Debian's chromium", err)
+	}
 	return browser{t, ctx}
 }
 
-func (b browser) do(actions ...chromedp.Action) {
+func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.Helper()
-	if err := chromedp.Run(b.ctx, actions...); err != nil {
+	if err := chromedp.Do(b.ctx, actions...); err != nil {
 		b.Fatal(err)
 	}
 }
@@ -62,7 +65,7 @@ func (b browser) show(page []byte) {
 	if err := os.WriteFile(path, page, 0o666); err != nil {
 		b.Fatal(err)
 	}
-	b.do(chromedp.Navigate("file://"+path), chromedp.WaitReady("body[data-ready]", chromedp.ByQuery))
+	b.do(chromedp.Navigate("file://"+path), chromedp.WaitReady(chromedp.CSS("body[data-ready]")))
 }
 
 func (b browser) open(path string) {
@@ -74,12 +77,19 @@ func (b browser) open(path string) {
 	b.show(page)
 }
 
-// ask evaluates an expression once the page has drawn what it was asked to.
-func ask[Answer string | float64 | []float64](b browser, expression string) (answer Answer) {
+func get[Answer any](b browser, action chromedp.Action[Answer]) Answer {
 	b.Helper()
-	b.do(chromedp.Evaluate("new Promise(requestAnimationFrame).then(() => "+expression+")", &answer,
-		func(p *runtime.EvaluateParams) *runtime.EvaluateParams { return p.WithAwaitPromise(true) }))
+	answer, err := chromedp.Run(b.ctx, action)
+	if err != nil {
+		b.Fatal(err)
+	}
 	return answer
+}
+
+// ask evaluates an expression once the page has drawn what it was asked to.
+func ask[Answer any](b browser, expression string) Answer {
+	b.Helper()
+	return get(b, chromedp.Evaluate[Answer]("new Promise(requestAnimationFrame).then(() => "+expression+")", chromedp.EvalAwaitPromise))
 }
 
 func (b browser) expectText(selector string, phrases ...string) {
@@ -110,8 +120,7 @@ func (b browser) clickArrow(test string) {
 
 func (b browser) photograph(name string) {
 	if *screenshots != "" {
-		var picture []byte
-		b.do(chromedp.FullScreenshot(&picture, 100))
+		picture := get(b, chromedp.FullScreenshot(100))
 		if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o666); err != nil {
 			b.Fatal(err)
 		}
@@ -140,22 +149,23 @@ func checkMessages(b browser) {
 		b.Errorf("%v arrows for %d messages", arrows, run.Messages)
 	}
 
-	x, y := b.onTimeline("[timeline.xOf(20e6), timeline.yOf(7.5)]")
-	b.do(chromedp.MouseEvent(input.MouseMoved, x, y))
-	b.expectText("#tip", "rank 7", "waiting for", "in MPI_Recv at planted.c:")
-	for range 3 {
-		b.do(input.DispatchMouseEvent(input.MouseWheel, x, y).WithDeltaY(-250))
-	}
-	if part := ask[float64](b, "(timeline.to - timeline.from) / data.span"); part > 0.5 {
-		b.Errorf("the wheel has left %v of the run in view", part)
-	}
-	for _, probe := range []struct{ time, colour string }{{"4e6", "computing"}, {"20e6", "waiting"}} {
+	for _, probe := range []struct{ time, colour string }{{"3e6", "computing"}, {"15e6", "waiting"}} {
 		if off := ask[float64](b, `{
 			const pixel = timeline.canvas.getContext('2d').getImageData(timeline.xOf(`+probe.time+`), timeline.yOf(15.85), 1, 1).data;
 			return Math.max(...channels(colour('`+probe.colour+`')).map((value, i) => Math.abs(value - pixel[i])));
 		}`); off > 2 {
 			b.Errorf("at %s ps rank 15 is not drawn as %s", probe.time, probe.colour)
 		}
+	}
+
+	x, y := b.onTimeline("[timeline.xOf(20e6), timeline.yOf(7.5)]")
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	b.expectText("#tip", "rank 7", "waiting for", "in MPI_Recv at planted.c:")
+	for range 3 {
+		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, x, y, func(p *input.DispatchMouseEventParams) { p.DeltaX, p.DeltaY = 1, -250 }))
+	}
+	if part := ask[float64](b, "(timeline.to - timeline.from) / data.span"); part > 0.5 {
+		b.Errorf("the wheel has left %v of the run in view", part)
 	}
 
 	b.clickArrow("arrow.from === 1 && arrow.to === 11")
@@ -168,7 +178,7 @@ func checkNames(b browser) {
 	b.open(plant(b, "named").trace)
 	b.expectText("body", name)
 	x, y := b.onTimeline("[timeline.xOf(1e8), timeline.yOf(3.5)]")
-	b.do(chromedp.MouseEvent(input.MouseMoved, x, y))
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
 	b.expectText("#tip", "region "+name)
 	if title := ask[string](b, "document.title + document.querySelectorAll('script').length"); title != "planted.elf on 16 cores2" {
 		b.Errorf("the title and the number of scripts are %q", title)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/coremesh/coremesh/tools/sheet"
+	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/trace/profile"
 )
 
@@ -112,16 +113,23 @@ func (r *Report) hotTable(title, first, second string, spots []*profile.Hotspot,
 	})
 }
 
+func functionName(place trace.Frame) string {
+	if place.Library && place.Function != "" {
+		return place.Function + " (runtime)"
+	}
+	return cmp.Or(place.Function, "(no symbol)")
+}
+
 func (r *Report) functionTable(rows int) section {
 	return r.hotTable("Hot functions", "function", "hottest line", r.Functions, rows, func(h *profile.Hotspot) []string {
-		return []string{cmp.Or(h.Place.Function, "(no symbol)"), profile.Line(h.Place)}
+		return []string{functionName(h.Place), profile.Line(h.Place)}
 	})
 }
 
 func (r *Report) lineTable(rows int) section {
 	lines := slices.DeleteFunc(slices.Clone(r.Lines), func(h *profile.Hotspot) bool { return h.Place.File == "" })
 	return r.hotTable("Hot lines", "line", "function", lines, rows, func(h *profile.Hotspot) []string {
-		return []string{profile.Line(h.Place), h.Place.Function}
+		return []string{profile.Line(h.Place), functionName(h.Place)}
 	})
 }
 

@@ -21,7 +21,7 @@ function describeTransaction({kind, device, rank, peer, after, duration: length,
 function showArrow(arrow, particulars) {
   byId('message').hidden = !arrow;
   if (!arrow) return;
-  const terms = element('dl'), isMessage = arrow.kind === 'receive', at = site => site ? `, by ${site}` : '';
+  const terms = element('dl'), isMessage = arrow.kind === 'receive', at = site => site ? `: ${site}` : '';
   const add = (name, value) => terms.append(element('dt', name), element('dd', value));
   terms.className = 'terms';
   if (isMessage) add('Content', `${bytes(particulars.size)}, tag ${particulars.tag}`);
