@@ -12,6 +12,7 @@ import (
 // block is a translated basic block.
 type block struct {
 	chain    closure.Chain
+	store    *closure.LeadingStore // or nil
 	indirect bool
 	// trusted blocks never go stale, so only they are linked to and compiled.
 	trusted bool

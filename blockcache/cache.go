@@ -151,6 +151,7 @@ func (c *Cache) trustedBlock(code *segment, pc uint64) *block {
 func (c *Cache) translate(code []byte, pc, mode uint64, extent translate.Extent) *block {
 	source := c.config.Arch.BlockInMode(c.builder, code, pc, mode, extent)
 	b := &block{source: source, chain: closure.Compile(source, &c.target), indirect: source.End.Kind == ir.Indirect}
+	b.store = closure.FindLeadingStore(source, &c.target)
 	for way := range b.edges {
 		b.edges[way].Edge = source.Edges[way]
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/coremesh/coremesh/translate/amd64"
 	"github.com/coremesh/coremesh/translate/closure"
 	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
 )
 
 // Worker runs guest code on one host thread at a time.
@@ -63,6 +64,10 @@ func (w *Worker) runTiered(c *Cache, b *block, s *cpu.State, deadline uint64) {
 	declined := s.Replaying()
 	if declined && b != nil && b.trusted {
 		b = c.firstUnit(b)
+		if next := b.edges[ir.Next].link.Load(); next != nil && b.store != nil && b.store.Alone {
+			b.retire(s, ir.Next)
+			b, declined = next, false
+		}
 	}
 	for b != nil {
 		if b.trusted && !declined && amd64.Usable(s, deadline) {
@@ -109,6 +114,10 @@ func (w *Worker) runNative(c *Cache, entry *amd64.Entry, s *cpu.State, deadline 
 	}
 	if next != nil && next.trusted && exit.Inside {
 		next.joinFunction(c.segmentAt(exit.Region).find(exit.Region))
+	}
+	if exit.Cause == amd64.Declined && next != nil && next.store != nil && next.store.Stops(s) {
+		next.noteEntered()
+		return nil, false
 	}
 	return next, exit.Cause != amd64.Arrived
 }

@@ -15,7 +15,12 @@ import (
 	"github.com/coremesh/coremesh/tools/cc"
 )
 
-func allISAs() []string { return []string{"rv32", "rv64", "or1k", "mips"} }
+func allISAs() (isas []string) {
+	for _, target := range cc.Targets() {
+		isas = append(isas, target.ISA)
+	}
+	return isas
+}
 
 func skipIfShort(t *testing.T) {
 	if testing.Short() {

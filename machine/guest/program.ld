@@ -30,7 +30,8 @@ SECTIONS {
 
     .stack ALIGN(CONSTANT(MAXPAGESIZE)) (NOLOAD) : {
         . += DEFINED(__stack_size) ? __stack_size : 8M;
-        . = ALIGN(CONSTANT(MAXPAGESIZE));
+        /* The first frames share a page of the host with the data. */
+        . = ALIGN(CONSTANT(MAXPAGESIZE)) + 1K;
         __stack_top = .;
     } :stack
 

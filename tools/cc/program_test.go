@@ -112,7 +112,7 @@ func TestLayout(t *testing.T) {
 	if code.Vaddr != 0x10000 || code.Flags != elf.PF_R|elf.PF_X {
 		t.Errorf("code: %+v", code.ProgHeader)
 	}
-	if stack.Memsz != 8<<20 || stack.Filesz != 0 || stack.Vaddr+stack.Memsz != data.Vaddr {
+	if stack.Memsz != 8<<20+1<<10 || stack.Filesz != 0 || stack.Vaddr+stack.Memsz != data.Vaddr {
 		t.Errorf("stack: %+v", stack.ProgHeader)
 	}
 	if data.Filesz > 4096 || data.Memsz > 1<<24+4096 {

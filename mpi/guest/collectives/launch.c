@@ -82,6 +82,7 @@ static void launch_in_background(const struct collective *draft) {
     } else {
         c->next = cmpi.collectives;
         cmpi.collectives = c;
+        cmpi_forbid_plain();
     }
 }
 

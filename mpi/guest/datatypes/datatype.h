@@ -146,6 +146,8 @@ void cmpi_pack(char *packed, const struct data *data);
 // Raises an error if a value does not fit this core's type.
 int cmpi_unpack(const struct data *data, const char *packed, size_t size);
 
+#define BASIC_SIGNATURE(handle) ((handle) > MPI_PACKED ? (handle)-MPI_DATATYPE_NULL : 0)
+
 uint32_t cmpi_sign(const struct datatype *type);
 // Returns the type that a signature names, or NULL if it is of a mixture.
 const struct datatype *cmpi_signed_type(uint32_t signature);

@@ -13,9 +13,8 @@
 
 #define BASIC(handle, text, T, nominal, kin, kind, allowed)                                        \
     ENTRY(handle, text, sizeof(T), sizeof(T), .true_ub = sizeof(T), .one_run = true,               \
-          .signature = kin == FAMILY_RAW ? 0 : handle - MPI_DATATYPE_NULL, .family = kin,          \
-          .alignment = _Alignof(T), .element = kind, .operations = allowed,                        \
-          .nominal_size = nominal, .basic_count = 1)
+          .signature = BASIC_SIGNATURE(handle), .family = kin, .alignment = _Alignof(T),           \
+          .element = kind, .operations = allowed, .nominal_size = nominal, .basic_count = 1)
 
 #define INTEGER_ELEMENT(T)                                                                         \
     (((T)-1 > 0 ? MPIP_ELEMENT_UINT8 : MPIP_ELEMENT_INT8) + __builtin_ctz(sizeof(T)))

@@ -36,9 +36,10 @@ struct process {
 
 extern struct process cmpi;
 
+#define THIS_CALL ((struct call){__func__, __builtin_return_address(0)})
+
 // Starts a call that is allowed before MPI_Init and after MPI_Finalize.
-#define ENTER_AT_ANY_STAGE()                                                                       \
-    (cmpi.call = (struct call){__func__, __builtin_return_address(0)}, cmpi.scope = NULL)
+#define ENTER_AT_ANY_STAGE() (cmpi.call = THIS_CALL, cmpi.scope = NULL)
 
 #define ENTER() (ENTER_AT_ANY_STAGE(), cmpi_check_stage())
 

@@ -63,6 +63,7 @@ int MPI_Finalize(void) {
     TRY(cmpi_delete_attributes(MPI_COMM_WORLD));
     cmpi_finalize_requests();
     cmpi.stage = FINALIZED;
+    cmpi_forbid_plain();
     notify(CMPI_NOTE_FINALIZE, NULL, 0);
     return MPI_SUCCESS;
 }

@@ -10,27 +10,35 @@ struct side {
 };
 
 // Most calls are plain: valid, on MPI_COMM_WORLD, of a basic type, with nothing in the
-// background. They take a path with no call in it, and so with no registers to save.
-static inline bool is_plain_call(MPI_Comm comm) {
-    return comm == MPI_COMM_WORLD && cmpi.stage == RUNNING && !cmpi.collectives;
-}
-
-static inline bool is_plain(struct side side, int command) {
+// background. They take a path with no call in it, which touches little memory.
+static inline bool is_plain(struct side side, int command, MPI_Comm comm) {
+    const struct plain *plain = &cmpi_foreground.plain;
     int wildcards = command == MPIP_COMMAND_RECEIVE;
-    return (unsigned)side.type - MPI_BYTE < MPI_FLOAT_INT - MPI_BYTE &&
-           cmpi_predefined(side.type)->dense && (unsigned)side.count < 1 << 24 &&
-           (intptr_t)side.buffer > 0 && side.tag >= -wildcards &&
-           ((unsigned)side.peer < (unsigned)cmpi.cores ||
-            (wildcards && side.peer == MPI_ANY_SOURCE));
+    unsigned type = side.type - MPI_BYTE;
+    return comm == MPI_COMM_WORLD && type < LENGTH(plain->sizes) && plain->sizes[type] != 0 &&
+           (unsigned)side.count < 1 << 24 && (intptr_t)side.buffer > 0 && side.tag >= -wildcards &&
+           ((unsigned)side.peer < plain->ranks ||
+            (wildcards && side.peer == MPI_ANY_SOURCE && plain->ranks != 0));
 }
 
-static inline void describe_plain(struct transfer *transfer, struct side side, int command) {
-    const struct datatype *type = cmpi_predefined(side.type);
-    if (command == MPIP_COMMAND_RECEIVE)
-        transfer->data = cmpi_data(side.buffer, side.count, type);
+// Lets later calls with a type that has passed the checks take the plain path.
+static void allow_plain(const struct datatype *type) {
+    struct plain *plain = &cmpi_foreground.plain;
+    unsigned index = type->object.handle - MPI_BYTE;
+    if (index < LENGTH(plain->sizes) && type->dense && !cmpi.collectives) {
+        plain->sizes[index] = type->size;
+        plain->ranks = cmpi.cores;
+        plain->rank = cmpi.core;
+    }
+}
+
+static inline void describe_plain(struct transfer *transfer, struct side side, int command,
+                                  struct call call) {
+    const struct plain *plain = &cmpi_foreground.plain;
     cmpi_describe(&transfer->descriptor, command, 0,
-                  (struct envelope){CMPI_WORLD_CONTEXT, side.peer, side.tag, cmpi.core}, cmpi.call,
-                  side.buffer, side.count * type->size, type->signature);
+                  (struct envelope){CMPI_WORLD_CONTEXT, side.peer, side.tag, plain->rank}, call,
+                  side.buffer, side.count * plain->sizes[side.type - MPI_BYTE],
+                  BASIC_SIGNATURE(side.type));
 }
 
 static __attribute__((noinline)) int end_receive_slowly(MPI_Status *status) {
@@ -46,6 +54,21 @@ static inline int end_receive(MPI_Status *status) {
     return MPI_SUCCESS;
 }
 
+static __attribute__((noinline)) int end_suspect(void *buffer, int count, MPI_Datatype type,
+                                                 MPI_Status *status, struct call call) {
+    cmpi.call = call;
+    cmpi.scope = NULL;
+    cmpi_blocking->data = cmpi_data(buffer, count, cmpi_predefined(type));
+    return end_receive_slowly(status);
+}
+
+static inline int end_plain_receive(struct side in, MPI_Status *status, struct call call) {
+    if (UNLIKELY(cmpi_blocking->descriptor.state == MPIP_STATE_SUSPECT))
+        return end_suspect((void *)in.buffer, in.count, in.type, status, call);
+    cmpi_set_status(status, &cmpi_blocking->descriptor);
+    return MPI_SUCCESS;
+}
+
 // Any other call comes to one of the next three, which check everything.
 
 static __attribute__((noinline)) int send(const void *buffer, int count, MPI_Datatype type,
@@ -56,6 +79,7 @@ static __attribute__((noinline)) int send(const void *buffer, int count, MPI_Dat
     TRY(cmpi_find_comm(&comm, handle));
     TRY(cmpi_check_destination(comm, destination, tag));
     TRY(cmpi_check_message_data(&transfer->data, buffer, count, type, destination));
+    allow_plain(transfer->data.type);
     cmpi_prepare(transfer, MPIP_COMMAND_SEND, flags, cmpi_envelope(comm, destination, tag),
                  cmpi.call);
     cmpi_run(&transfer->descriptor);
@@ -70,6 +94,7 @@ static __attribute__((noinline)) int receive(void *buffer, int count, MPI_Dataty
     TRY(cmpi_find_comm(&comm, handle));
     TRY(cmpi_check_source(comm, source, tag));
     TRY(cmpi_check_message_data(&transfer->data, buffer, count, type, source));
+    allow_plain(transfer->data.type);
     cmpi_prepare(transfer, MPIP_COMMAND_RECEIVE, 0, cmpi_envelope(comm, source, tag), cmpi.call);
     cmpi_run(&transfer->descriptor);
     return end_receive(status);
@@ -84,6 +109,8 @@ static __attribute__((noinline)) int exchange(struct side out, struct side in, b
     TRY(cmpi_check_source(comm, in.peer, in.tag));
     TRY(cmpi_check_message_data(&cmpi_blocking[1].data, out.buffer, out.count, out.type, out.peer));
     TRY(cmpi_check_message_data(&cmpi_blocking[0].data, in.buffer, in.count, in.type, in.peer));
+    allow_plain(cmpi_blocking[0].data.type);
+    allow_plain(cmpi_blocking[1].data.type);
     return cmpi_send_and_receive(comm, out.peer, out.tag, in.peer, in.tag, overlap, status);
 }
 
@@ -106,11 +133,10 @@ int cmpi_send_and_receive(const struct comm *comm, int destination, int send_tag
 
 int MPI_Send(const void *buffer, int count, MPI_Datatype type, int destination, int tag,
              MPI_Comm comm) {
-    ENTER_AT_ANY_STAGE();
     struct side out = {buffer, count, type, destination, tag};
-    if (UNLIKELY(!is_plain_call(comm) || !is_plain(out, MPIP_COMMAND_SEND)))
-        return send(buffer, count, type, destination, tag, comm, 0);
-    describe_plain(cmpi_blocking, out, MPIP_COMMAND_SEND);
+    if (UNLIKELY(!is_plain(out, MPIP_COMMAND_SEND, comm)))
+        return ENTER_AT_ANY_STAGE(), send(buffer, count, type, destination, tag, comm, 0);
+    describe_plain(cmpi_blocking, out, MPIP_COMMAND_SEND, THIS_CALL);
     mpip_run(&cmpi_blocking->descriptor);
     return MPI_SUCCESS;
 }
@@ -129,28 +155,26 @@ int MPI_Rsend(const void *buffer, int count, MPI_Datatype type, int destination,
 
 int MPI_Recv(void *buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
              MPI_Status *status) {
-    ENTER_AT_ANY_STAGE();
     struct side in = {buffer, count, type, source, tag};
-    if (UNLIKELY(!is_plain_call(comm) || !is_plain(in, MPIP_COMMAND_RECEIVE)))
-        return receive(buffer, count, type, source, tag, comm, status);
-    describe_plain(cmpi_blocking, in, MPIP_COMMAND_RECEIVE);
+    if (UNLIKELY(!is_plain(in, MPIP_COMMAND_RECEIVE, comm)))
+        return ENTER_AT_ANY_STAGE(), receive(buffer, count, type, source, tag, comm, status);
+    describe_plain(cmpi_blocking, in, MPIP_COMMAND_RECEIVE, THIS_CALL);
     mpip_run(&cmpi_blocking->descriptor);
-    return end_receive(status);
+    return end_plain_receive(in, status, THIS_CALL);
 }
 
 int MPI_Sendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type, int destination,
                  int send_tag, void *receive_buffer, int receive_count, MPI_Datatype receive_type,
                  int source, int receive_tag, MPI_Comm comm, MPI_Status *status) {
-    ENTER_AT_ANY_STAGE();
     struct side out = {send_buffer, send_count, send_type, destination, send_tag};
     struct side in = {receive_buffer, receive_count, receive_type, source, receive_tag};
-    if (UNLIKELY(!is_plain_call(comm) || !is_plain(out, MPIP_COMMAND_SEND) ||
-                 !is_plain(in, MPIP_COMMAND_RECEIVE)))
-        return exchange(out, in, false, comm, status);
-    describe_plain(&cmpi_blocking[1], out, MPIP_COMMAND_SEND);
-    describe_plain(&cmpi_blocking[0], in, MPIP_COMMAND_RECEIVE);
+    if (UNLIKELY(!is_plain(out, MPIP_COMMAND_SEND, comm) ||
+                 !is_plain(in, MPIP_COMMAND_RECEIVE, comm)))
+        return ENTER_AT_ANY_STAGE(), exchange(out, in, false, comm, status);
+    describe_plain(&cmpi_blocking[1], out, MPIP_COMMAND_SEND, THIS_CALL);
+    describe_plain(&cmpi_blocking[0], in, MPIP_COMMAND_RECEIVE, THIS_CALL);
     mpip_run(send_then_receive());
-    return end_receive(status);
+    return end_plain_receive(in, status, THIS_CALL);
 }
 
 int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int destination, int send_tag,

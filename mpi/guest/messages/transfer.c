@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-// A descriptor's busy half then lies in one cache line of the host.
-_Alignas(64) struct transfer cmpi_blocking[2];
+struct foreground cmpi_foreground;
 
 void cmpi_stage(struct transfer *transfer) {
     if (transfer->staging)

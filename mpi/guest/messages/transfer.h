@@ -10,8 +10,23 @@ struct transfer {
     char *staging; // the packed copy of data that is not contiguous
 };
 
-// Blocking calls use the first, and the send of a send-receive the second.
-extern struct transfer cmpi_blocking[2];
+// What blocking calls use. A plain message touches only two neighbouring cache lines of the host.
+extern struct foreground {
+    // See blocking.c.
+    _Alignas(64) struct plain {
+        uint8_t sizes[MPI_FLOAT_INT - MPI_BYTE]; // of basic types; 0 for one that is not plain
+        unsigned ranks;                          // 0 while no call is
+        int rank;
+    } plain;
+    // The second is for the send of a send-receive.
+    _Alignas(64) struct transfer transfers[2];
+} cmpi_foreground;
+
+#define cmpi_blocking cmpi_foreground.transfers
+
+static inline void cmpi_forbid_plain(void) {
+    cmpi_foreground.plain.ranks = 0;
+}
 
 // Where a message goes, or may come from.
 struct envelope {
