@@ -2,6 +2,7 @@ package gdb
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/hex"
 	"net"
@@ -26,7 +27,12 @@ func newConnection(ctx context.Context, socket net.Conn, interrupt func()) *conn
 	c := &connection{Conn: socket, arrivals: make(chan arrival, 1), hangUp: hangUp, acknowledges: true}
 	go func() {
 		defer close(c.arrivals)
-		for in := bufio.NewReader(socket); ctx.Err() == nil; {
+		in := bufio.NewReader(socket)
+		// A web page can make a browser send packets to this port, but only after a line of HTTP.
+		if first, _ := in.Peek(1); !bytes.ContainsAny(first, "+-$\x03") {
+			return
+		}
+		for ctx.Err() == nil {
 			next, err := receive(in)
 			if err != nil || next.kind == interruptAsked {
 				interrupt()

@@ -79,6 +79,12 @@ func TestInterruptAndLimits(t *testing.T) {
 	}
 
 	c = d.connect()
+	c.Write([]byte("POST / HTTP/1.1\r\n\r\n$g#67"))
+	if _, err := c.in.ReadByte(); err == nil {
+		t.Error("a request of HTTP is answered")
+	}
+
+	c = d.connect()
 	c.expect("?", "T05")
 	d.cancel()
 	if got := d.wait(); got.exitCode != machine.ExitInterrupted {

@@ -24,8 +24,8 @@ type Config struct {
 	Rank int
 	// Log is told how to start GDB whenever the server waits for it.
 	Log io.Writer
-	// Sources, if set, is the folder in which GDB is to look for source files.
-	Sources string
+	// Setup, if set, returns more commands to suggest for a core's program and instruction set.
+	Setup func(path, isa string) []string
 }
 
 // Server is a machine.Debugger for one run. It serves one client at a time; if that goes
@@ -107,14 +107,7 @@ func (s *Server) accept(ctx context.Context, final *report) bool {
 	if ctx.Err() != nil {
 		return false
 	}
-	arguments := shellWord(s.target.path)
-	if s.config.Sources != "" {
-		arguments += " -d " + shellWord(s.config.Sources)
-	}
-	if setup := s.target.view.Setup; setup != "" {
-		arguments += " -ex " + shellWord(setup)
-	}
-	fmt.Fprintf(s.config.Log, "coremesh: waiting for GDB: gdb-multiarch %s -ex 'target remote %s'\n", arguments, s.Address())
+	fmt.Fprintln(s.config.Log, "coremesh: waiting for GDB:", s.commandLine())
 	defer context.AfterFunc(ctx, func() { s.listener.Close() })()
 	socket, err := s.listener.Accept()
 	if err != nil {
@@ -123,6 +116,20 @@ func (s *Server) accept(ctx context.Context, final *report) bool {
 	s.target.probe.ForgetInterrupt()
 	s.session = newSession(newConnection(ctx, socket, s.target.probe.Interrupt), s.target, final)
 	return true
+}
+
+func (s *Server) commandLine() string {
+	commands := []string{s.target.view.Setup}
+	if s.config.Setup != nil {
+		commands = append(commands, s.config.Setup(s.target.path, s.target.arch.Name)...)
+	}
+	line := "gdb-multiarch " + shellWord(s.target.path)
+	for _, command := range append(commands, "target remote "+s.Address()) {
+		if command != "" {
+			line += " -ex " + shellWord(command)
+		}
+	}
+	return line
 }
 
 // shellWord quotes text that a shell would not take as it is.

@@ -32,7 +32,7 @@ func (t *Toolchain) BuildSource(name string, text []byte, flags ...string) (elfP
 	if name = filepath.Base(name); filepath.Ext(name) == "" {
 		name += ".c"
 	}
-	source := filepath.Join(t.cache, "sources", digest(string(text)), name)
+	source := filepath.Join(t.SourceFolder(text), name)
 	if !use(filepath.Dir(source)) || !exists(source) {
 		if err := publish(source, text, 0o666); err != nil {
 			return "", err
@@ -40,6 +40,14 @@ func (t *Toolchain) BuildSource(name string, text []byte, flags ...string) (elfP
 	}
 	return t.buildCached(source, flags)
 }
+
+// SourceFolder returns where BuildSource keeps a text.
+func (t *Toolchain) SourceFolder(text []byte) string {
+	return filepath.Join(t.cache, "sources", digest(string(text)))
+}
+
+// RuntimeFolder returns where the sources of the runtime and of MPI are, once a program is built.
+func (t *Toolchain) RuntimeFolder() string { return t.runtime }
 
 // A receipt says what a source was last compiled to, and from what.
 type receipt struct {

@@ -25,7 +25,8 @@ func TestDebuggingLeavesTheResultFileAlone(t *testing.T) {
 	line, _ := bufio.NewReader(stderr).ReadString('\n')
 	suggested := strings.TrimSpace(strings.TrimPrefix(line, "coremesh: waiting for GDB: "))
 	output, err := exec.CommandContext(t.Context(), "sh", "-c", suggested+" -nx -batch -ex 'break main thread 2' -ex continue -ex next -ex continue").CombinedOutput()
-	if text := string(output); err != nil || !strings.Contains(text, `"rank 1" hit Breakpoint 1`) || !strings.Contains(text, "char line[32]") {
+	if text := string(output); err != nil || !strings.Contains(text, `"rank 1" hit Breakpoint 1`) || !strings.Contains(text, "char line[32]") ||
+		strings.Contains(text, "No such file") {
 		t.Fatalf("%q: %v\n%s", line, err, output)
 	}
 	p.expect(0)

@@ -11,8 +11,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/coremesh/coremesh/examples"
+	"github.com/coremesh/coremesh/machine/debuginfo"
 	"github.com/coremesh/coremesh/machine/gdb"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/cc"
 	"github.com/coremesh/coremesh/trace"
 )
 
@@ -69,9 +72,7 @@ func (f *debugFlags) start(job *platform.Job, cores int) (stop func() error, err
 	var server *gdb.Server
 	if f.gdb {
 		f.server.Log = os.Stderr
-		if filepath.Ext(job.Program) == ".c" { // its folder is not compiled in
-			f.server.Sources, _ = filepath.Abs(filepath.Dir(job.Program))
-		}
+		f.server.Setup = followSources(job)
 		if server, err = gdb.Listen(f.server); err != nil {
 			return nil, err
 		}
@@ -86,6 +87,29 @@ func (f *debugFlags) start(job *platform.Job, cores int) (stop func() error, err
 		}
 		return nil
 	}, nil
+}
+
+// followSources returns the commands by which GDB finds sources, whose folders are not compiled in.
+func followSources(job *platform.Job) func(path, isa string) []string {
+	compiledFrom, resolve := map[string]string{}, job.Resolve
+	job.Resolve = func(program, isa string) (string, error) {
+		path, err := resolve(program, isa)
+		compiledFrom[path] = program
+		return path, err
+	}
+	return func(path, isa string) (commands []string) {
+		toolchain, err := cc.New(isa)
+		if err != nil {
+			return nil // the program was built elsewhere
+		}
+		if program := compiledFrom[path]; filepath.Ext(program) == ".c" {
+			folder, _ := filepath.Abs(filepath.Dir(program))
+			commands = append(commands, fmt.Sprintf("directory %q", folder))
+		} else if text, ok := examples.Source(program); ok {
+			commands = append(commands, fmt.Sprintf("directory %q", toolchain.SourceFolder(text)))
+		}
+		return append(commands, fmt.Sprintf("set substitute-path %s %q", debuginfo.RuntimeFolder, toolchain.RuntimeFolder()))
+	}
 }
 
 func sameFile(a, b string) bool {
