@@ -5,6 +5,7 @@ OTHER_COMPILER_PACKAGES := gcc-arm-none-eabi picolibc-arm-none-eabi gcc-or1k-elf
 	newlib-source xz-utils
 ORACLE_PACKAGES := qemu-user gcc libc6-dev csmith libcsmith-dev mpich libmpich-dev
 VIEWER_PACKAGES := gdb-multiarch pajeng otf2-tools
+CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2
 PEER_PACKAGES := libsimgrid-dev g++
 
 # build/go is a link to a Go that can build this module.
@@ -79,7 +80,7 @@ compiler:
 
 # The first use of an instruction set builds its libraries.
 test-tools: build compiler
-	@tools/setup/install-packages $(OTHER_COMPILER_PACKAGES) $(ORACLE_PACKAGES) $(VIEWER_PACKAGES) $(PEER_PACKAGES) clang-format
+	@tools/setup/install-packages $(OTHER_COMPILER_PACKAGES) $(ORACLE_PACKAGES) $(VIEWER_PACKAGES) $(CLUSTER_PACKAGES) $(PEER_PACKAGES) clang-format
 	@for isa in $(ISAS); do $(COREMESH) cc --isa $$isa -show >/dev/null || exit; done
 
 # Two installers cannot run at once.

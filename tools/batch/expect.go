@@ -147,7 +147,7 @@ func (e expectation) check(ctx context.Context, r *row, result *platform.Result)
 		return append(problems, "the program wrote no file "+name)
 	}
 	if e.text != nil || e.patterns != nil {
-		output := strings.ReplaceAll(decode(r.run.Output(e.of)), "\r\n", "\n")
+		output := plainLineEnds(decode(r.run.Output(e.of)))
 		if e.text != nil {
 			problems = append(problems, e.text.compare(name, splitLines(output)))
 		}

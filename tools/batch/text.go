@@ -28,11 +28,13 @@ type wantedText struct {
 
 // splitLines takes any line ends, and ignores those at the end.
 func splitLines(text string) []string {
-	if text = strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"); text == "" {
+	if text = strings.TrimRight(plainLineEnds(text), "\n"); text == "" {
 		return nil
 	}
 	return strings.Split(text, "\n")
 }
+
+func plainLineEnds(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
 
 // line is a line of text with its numbers taken out, if they may differ.
 type line struct {
@@ -78,7 +80,11 @@ func (w *wantedText) compare(name string, lines []string) string {
 			for same < min(len(got), len(want)) && got[same] == want[same] {
 				same++
 			}
-			return fmt.Sprintf("line %d of %s is %s, not %s", i+1, name, quote(got, same), quote(want, same))
+			problem := fmt.Sprintf("line %d of %s is %s, not %s", i+1, name, quote(got, same), quote(want, same))
+			if slices.Equal(strings.Fields(got), strings.Fields(want)) {
+				problem += ": only the spaces differ"
+			}
+			return problem
 		}
 	}
 	if len(lines) > len(w.lines) {

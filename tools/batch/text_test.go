@@ -15,6 +15,8 @@ func TestWantedText(t *testing.T) {
 	}{
 		{exact, "\uFEFFa\r\nb", "a\nb\n\n", ""},
 		{exact, "\xff\xfea\x00\r\x00\n\x00", "a", ""},
+		{exact, "a\rb\r", "a\nb", ""},
+		{exact, "a ", "a", "only the spaces differ"},
 		{exact, "\xff", "\xfe", `line 1 of it is "\xfe", not "\xff"`},
 		{exact, "a\nb", "a", `it ends after 1 line, before "b"`},
 		{exact, "", "a", `it goes on at line 1, with "a"`},

@@ -68,7 +68,7 @@ func FileNames(labels []string) []string {
 	uses := map[string]int{}
 	for i, label := range labels {
 		name := strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("=,.+-", r) {
+			if unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) || strings.ContainsRune("=,.+-", r) {
 				return r
 			}
 			return '_'
