@@ -90,11 +90,14 @@ func ParseTime(text string) (Time, error) {
 	return t, err
 }
 
+// quantityPattern bounds the digits, since big.Rat takes quadratic time for them.
+var quantityPattern = regexp.MustCompile(`^\s*(\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})\s*(\S*)\s*$`)
+
 // parseQuantity reads a decimal number and a unit, in any letter case, and rounds down.
 func parseQuantity[T Size | Frequency | Time](result *T, text string, units map[string]T, wanted string) error {
-	parts := regexp.MustCompile(`^\s*(\d+\.?\d*|\.\d+)\s*(\S*)\s*$`).FindStringSubmatch(text)
+	parts := quantityPattern.FindStringSubmatch(text)
 	if parts == nil || units[strings.ToLower(parts[2])] == 0 {
-		return fmt.Errorf("%q is not %s", text, wanted)
+		return fmt.Errorf("%.100q is not %s", text, wanted)
 	}
 	number, _ := new(big.Rat).SetString(parts[1])
 	number.Mul(number, big.NewRat(int64(units[strings.ToLower(parts[2])]), 1))

@@ -128,13 +128,17 @@ func storeScalar(v reflect.Value, text string) error {
 	case isWhole && v.CanUint() && !v.OverflowUint(uint64(number)):
 		v.SetUint(uint64(number))
 	default:
-		return fmt.Errorf("%q is not a whole number of at most 32 bits, such as 64", text)
+		return fmt.Errorf("%.100q is not a whole number of at most 32 bits, such as 64", text)
 	}
 	return nil
 }
 
 // parseWhole reads 4096, 4_096, 0x1000 or 4.096e3.
 func parseWhole(text string) (number int64, ok bool) {
+	const longest = 100 // parsing takes quadratic time
+	if len(text) > longest {
+		return 0, false
+	}
 	value, _, err := big.ParseFloat(text, 0, 64, big.ToNearestEven)
 	if err != nil {
 		return 0, false

@@ -5,6 +5,7 @@ package tomlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -42,11 +42,28 @@ type settingsReader struct {
 	settings []Setting
 	// entries counts the tables so far of each [[list]].
 	entries map[string]int
+	// keys finds a repeated key. The library's decoder takes quadratic time for that.
+	keys map[string]keyUse
+	// problem ends the reading.
+	problem string
 	// line is that of the byte at offset.
 	line, offset int
 }
 
-const maxFile = 4 << 20
+type keyUse uint8
+
+const (
+	keyUnused  keyUse = iota
+	keyImplied        // by a longer one
+	keyOfScalar
+	keyOfCollection
+)
+
+const (
+	maxFile  = 4 << 20
+	maxDepth = 16
+	maxKey   = 256
+)
 
 // Read parses a file. Errors call it by its kind, such as "platform file".
 func Read(path, kind string) ([]Setting, error) {
@@ -72,44 +89,57 @@ func Read(path, kind string) ([]Setting, error) {
 
 // Parse returns an error that begins with a line's number.
 func Parse(text []byte) ([]Setting, error) {
-	if bad, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal(text, new(map[string]any))); ok {
-		line, _ := bad.Position()
-		return nil, fmt.Errorf("%d: %w", line, fmt.Errorf(`this is not TOML (%s): give each key once, as in count = 4, ram = "64MiB" or unbuffered = true`,
-			strings.TrimPrefix(bad.Error(), "toml: ")))
-	}
-	r := settingsReader{text: text, entries: map[string]int{}, line: 1}
+	r := settingsReader{text: text, entries: map[string]int{}, keys: map[string]keyUse{}, line: 1}
 	var parser unstable.Parser
 	var table []string
-	for parser.Reset(text); parser.NextExpression(); {
+	for parser.Reset(text); r.problem == "" && parser.NextExpression(); {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
 			r.readValue(r.readKey(table, node), node.Value())
 		} else {
 			table = r.readHeader(node)
 		}
 	}
+	if bad, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		r.advance(min(cap(text)-cap(bad.Highlight), len(text)))
+		r.problem = bad.Message
+	}
+	if r.problem != "" {
+		return nil, fmt.Errorf("%d: %w", r.line,
+			fmt.Errorf(`this is not TOML (%s): give each key once, as in count = 4, ram = "64MiB" or unbuffered = true`, r.problem))
+	}
 	return r.settings, nil
+}
+
+func (r *settingsReader) advance(offset int) {
+	if offset > r.offset {
+		r.line, r.offset = r.line+bytes.Count(r.text[r.offset:offset], []byte{'\n'}), offset
+	}
 }
 
 // readKey appends a node's key to path. Within a header, a list stands for its last table.
 func (r *settingsReader) readKey(path []string, node *unstable.Node) []string {
-	for key := node.Key(); key.Next(); {
-		if count := r.entries[strings.Join(path, ".")]; count > 0 {
-			path = extend(path, strconv.Itoa(count-1))
+	for key := node.Key(); r.problem == "" && key.Next(); {
+		r.advance(int(key.Node().Raw.Offset))
+		switch outer := join(path); {
+		case r.entries[outer] > 0:
+			path = r.extend(path, strconv.Itoa(r.entries[outer]-1))
+		case r.keys[outer] == keyUnused:
+			r.keys[outer] = keyImplied
+		case r.keys[outer] == keyOfScalar:
+			r.refuseRepeat(path)
 		}
-		path = extend(path, strings.ToLower(string(key.Node().Data)))
-		offset := int(key.Node().Raw.Offset)
-		r.line, r.offset = r.line+bytes.Count(r.text[r.offset:offset], []byte{'\n'}), offset
+		path = r.extend(path, strings.ToLower(string(key.Node().Data)))
 	}
 	return path
 }
 
 func (r *settingsReader) readHeader(node *unstable.Node) []string {
 	path := r.readKey(nil, node)
-	if list := strings.Join(path, "."); node.Kind == unstable.ArrayTable {
+	if list := join(path); node.Kind == unstable.ArrayTable {
 		if r.entries[list] == 0 {
 			r.add(path, List, "")
 		}
-		path = extend(path, strconv.Itoa(r.entries[list]))
+		path = r.extend(path, strconv.Itoa(r.entries[list]))
 		r.entries[list]++
 	}
 	r.add(path, Table, "")
@@ -120,12 +150,12 @@ func (r *settingsReader) readValue(path []string, value *unstable.Node) {
 	switch children := value.Children(); value.Kind {
 	case unstable.Array:
 		r.add(path, List, "")
-		for i := 0; children.Next(); i++ {
-			r.readValue(extend(path, strconv.Itoa(i)), children.Node())
+		for i := 0; r.problem == "" && children.Next(); i++ {
+			r.readValue(r.extend(path, strconv.Itoa(i)), children.Node())
 		}
 	case unstable.InlineTable:
 		r.add(path, Table, "")
-		for children.Next() {
+		for r.problem == "" && children.Next() {
 			r.readValue(r.readKey(path, children.Node()), children.Node().Value())
 		}
 	default:
@@ -134,7 +164,26 @@ func (r *settingsReader) readValue(path []string, value *unstable.Node) {
 }
 
 func (r *settingsReader) add(path []string, shape Shape, text string) {
+	key := join(path)
+	if use := r.keys[key]; use > keyImplied || use == keyImplied && shape != Table {
+		r.refuseRepeat(path)
+	}
+	if r.keys[key] = keyOfCollection; shape == Scalar {
+		r.keys[key] = keyOfScalar
+	}
 	r.settings = append(r.settings, Setting{path, shape, text, r.line})
 }
 
-func extend(path []string, name string) []string { return append(slices.Clip(path), name) }
+func (r *settingsReader) refuseRepeat(path []string) {
+	r.problem = cmp.Or(r.problem, strings.Join(path, ".")+" is already defined")
+}
+
+func (r *settingsReader) extend(path []string, name string) []string {
+	if len(path) == maxDepth || len(name) > maxKey {
+		r.problem = fmt.Sprintf("a key has more than %d parts, or a part more than %d bytes", maxDepth, maxKey)
+	}
+	return append(slices.Clip(path), name)
+}
+
+// join keeps a quoted key with a dot apart from two keys.
+func join(path []string) string { return strings.Join(path, "\x00") }
