@@ -122,7 +122,8 @@ func (b *builder) make(ctx context.Context, one *build) (err error) {
 	if err != nil {
 		return err
 	}
-	if one.log, err = c.run(ctx); err != nil {
+	one.log, err = c.run(ctx)
+	if one.log = strings.ReplaceAll(one.log, one.workshop+"/", ""); err != nil {
 		return err
 	}
 	if one.elf == "" {
@@ -189,7 +190,7 @@ func absolute(path string) string {
 
 // failure names the compiler's first complaint, if it has one.
 func (one *build) failure() string {
-	for _, sign := range []string{"error", "undefined reference", "coremesh: "} {
+	for _, sign := range []string{"error: ", "undefined reference", "multiple definition", "out of memory", "coremesh: ", "*** "} {
 		for line := range strings.Lines(one.log) {
 			if strings.Contains(line, sign) && !strings.HasPrefix(line, "collect2") {
 				return "the build failed: " + strings.TrimSpace(strings.TrimPrefix(line, "coremesh: "))
