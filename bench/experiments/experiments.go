@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
 )
@@ -29,17 +30,17 @@ type trial struct {
 	counts
 }
 
-// counts are instructions, but for the times, which are picoseconds.
+// counts are instructions, unless they are named cycles.
 type counts struct {
 	sequential, slowestWorker, serial uint64
-	sequentialTime, parallelTime      float64
+	sequentialCycles, parallelCycles  uint64
 }
 
 // computing is the speed-up as the paper counts it.
 func (c counts) computing() float64 { return float64(c.sequential) / float64(c.slowestWorker+c.serial) }
 
 // onMesh is the speed-up in simulated time, with MPI and the network.
-func (c counts) onMesh() float64 { return c.sequentialTime / c.parallelTime }
+func (c counts) onMesh() float64 { return float64(c.sequentialCycles) / float64(c.parallelCycles) }
 
 // axis returns the name of what the experiment varies, and its value in a trial.
 func (e *experiment) axis(t trial) (name string, value int) {
@@ -102,16 +103,17 @@ func (t *trial) run(ctx context.Context, program, algorithm string) error {
 	if result.ExitCode != 0 {
 		return fmt.Errorf("n = %d with %d workers: %s%s", t.size, t.workers, &complaints, result.Report)
 	}
+	const cycle = machine.Nanosecond // of the default clock
 	for _, region := range result.Regions {
 		switch region.Name {
 		case "sequential":
-			t.sequential, t.sequentialTime = region.Instructions, float64(region.Time)
+			t.sequential, t.sequentialCycles = region.Instructions, uint64(region.Time/cycle)
 		case "work":
 			t.slowestWorker = max(t.slowestWorker, region.Instructions)
 		case "serial":
 			t.serial = region.Instructions
 		case "parallel":
-			t.parallelTime = float64(region.Time)
+			t.parallelCycles = uint64(region.Time / cycle)
 		}
 	}
 	return nil

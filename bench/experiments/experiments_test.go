@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -38,12 +40,25 @@ func TestThePublishedShapesAppear(t *testing.T) {
 		if slices.ContainsFunc(e.trials, func(t trial) bool { return t.onMesh() >= t.computing() }) {
 			t.Errorf("communication costs nothing:\n%s", e.table())
 		}
-		path := filepath.Join(t.TempDir(), e.name+".svg")
-		if err := e.plot(path); err != nil {
+	}
+
+	t.Run("the page gets them", func(t *testing.T) {
+		original, err := os.ReadFile("../../docs/experiments.md")
+		folder := t.TempDir()
+		page := filepath.Join(folder, "page.md")
+		stale := strings.Replace(string(original), "| 4.93 |", "| stale |", 1)
+		if err := errors.Join(err, os.WriteFile(page, []byte(stale), 0o666), updatePage(page, experiments)); err != nil {
 			t.Fatal(err)
 		}
-		if picture, err := os.ReadFile(path); err != nil || !strings.Contains(string(picture), e.title) {
-			t.Errorf("the plot of %s lacks its title: %v", e.name, err)
+		text, _ := os.ReadFile(page)
+		if strings.Contains(string(text), "stale") || bytes.Count(text, []byte("\n")) != bytes.Count(original, []byte("\n")) {
+			t.Errorf("the page is now:\n%s", text)
 		}
-	}
+		for _, e := range experiments {
+			picture, err := os.ReadFile(filepath.Join(folder, "experiments", e.name+".svg"))
+			if !strings.Contains(string(text), e.table()) || !strings.Contains(string(picture), e.title) {
+				t.Errorf("the table or the plot of %s is missing: %v", e.name, err)
+			}
+		}
+	})
 }

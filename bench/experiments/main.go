@@ -1,5 +1,5 @@
 // Command experiments repeats the experiments of Ortiz Yepes (2010) on OpenRISC. It
-// prints their tables as Markdown, and can draw their plots.
+// prints their tables as Markdown, and can bring the manual's page up to date.
 package main
 
 import (
@@ -7,34 +7,27 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 )
 
 func main() {
-	plots := flag.String("plots", "", "write a plot of each experiment into this `folder`")
+	page := flag.String("page", "", "rewrite the tables of this Markdown `file`, and the plots that it shows")
 	flag.Parse()
-	if err := report(*plots); err != nil {
+	if err := report(*page); err != nil {
 		fmt.Fprintln(os.Stderr, "experiments:", err)
 		os.Exit(1)
 	}
 }
 
-func report(plots string) error {
+func report(page string) error {
 	experiments, err := runAll(context.Background())
 	if err != nil {
 		return err
 	}
 	for _, e := range experiments {
 		fmt.Printf("## %s\n\n%s\n", e.title, e.table())
-		if plots == "" {
-			continue
-		}
-		if err := os.MkdirAll(plots, 0o777); err != nil {
-			return err
-		}
-		if err := e.plot(filepath.Join(plots, e.name+".svg")); err != nil {
-			return err
-		}
 	}
-	return nil
+	if page == "" {
+		return nil
+	}
+	return updatePage(page, experiments)
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -15,13 +17,13 @@ import (
 func (e *experiment) table() string {
 	var text strings.Builder
 	axis, _ := e.axis(trial{})
-	fmt.Fprintf(&text, "| %s | Sequential | Slowest worker | Master | Speed-up | Published | On a mesh |\n", axis)
-	text.WriteString(strings.Repeat("|--:", 7) + "|\n")
+	fmt.Fprintf(&text, "| %s | Sequential | Slowest worker | Master | Speed-up | Published | Cycles on a mesh | On a mesh |\n", axis)
+	text.WriteString(strings.Repeat("|--:", 8) + "|\n")
 	count := func(n uint64) string { return humanize.Comma(int64(n)) }
 	for _, t := range e.trials {
 		_, value := e.axis(t)
-		fmt.Fprintf(&text, "| %d | %s | %s | %s | %.2f | %.2f | %.2f |\n",
-			value, count(t.sequential), count(t.slowestWorker), count(t.serial), t.computing(), t.published, t.onMesh())
+		fmt.Fprintf(&text, "| %d | %s | %s | %s | %.2f | %.2f | %s | %.2f |\n", value, count(t.sequential), count(t.slowestWorker),
+			count(t.serial), t.computing(), t.published, count(t.parallelCycles), t.onMesh())
 	}
 	return text.String()
 }
@@ -44,6 +46,11 @@ func (e *experiment) plot(path string) error {
 	p.NominalX(ticks...)
 	p.Title.Text, p.Y.Label.Text = e.title, "Speed-up"
 	p.Y.Min, p.Y.Max = 0, 1.35*p.Y.Max // room for the legend
-	p.Legend.Top = true
+	// A viewer may use a wider font than the layout does, so text needs room on its right.
+	p.Legend.Top, p.Legend.Left, p.Legend.XOffs, p.Legend.Padding = true, true, vg.Points(8), vg.Points(2)
+	p.X.Max += 0.2
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
 	return p.Save(14*vg.Centimeter, 9*vg.Centimeter, path)
 }
