@@ -60,10 +60,10 @@ build/perfetto/bin/vizviewer:
 bench: build test-tools
 	$(GO) run ./bench -coremesh $(COREMESH) $(ARGS)
 
-# The paper's experiments: prints their tables and redraws the plots of docs/experiments.md.
+# The paper's experiments: prints their tables and brings their page up to date.
 experiments: go
 	@tools/setup/install-packages gcc-or1k-elf newlib-source xz-utils
-	$(GO) run ./bench/experiments -plots docs/experiments
+	$(GO) run ./bench/experiments -page docs/experiments.md
 
 format: go test-tools
 	$(GO) fmt ./...
