@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/coremesh/coremesh/translate/amd64/asm"
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
@@ -158,6 +160,9 @@ func (c *compiler) result(in *ir.Inst) asm.Reg {
 	if host, ok := c.regs.find(in.Dst); ok {
 		return host
 	}
+	if c.isTarget(in) {
+		return asm.RAX
+	}
 	host, displaced := c.vacancy(in.Dst, in.Type.IsFloat())
 	if !in.Type.IsFloat() && displaced < c.nextUse(in.Dst) {
 		return asm.RAX
@@ -166,9 +171,20 @@ func (c *compiler) result(in *ir.Inst) asm.Reg {
 	return host
 }
 
+// isTarget reports whether an op gives the address that the node's end goes to, which
+// wants it in RAX, and no op in between needs that register.
+func (c *compiler) isTarget(in *ir.Inst) bool {
+	end := &c.node.End
+	return end.Kind == ir.Indirect && end.A.Is(in.Dst) && in.Dst >= cpu.FirstTemp && !in.Guard.InReg && !end.Guard.InReg &&
+		!slices.ContainsFunc(c.node.Insts[c.index+1:], func(later ir.Inst) bool {
+			value := later.Args[0]
+			return later.Op != ir.Move || later.Type.IsFloat() || value.InReg || !fits32(int64(value.Const))
+		})
+}
+
 // deliver records that the op's result is in the register that result gave.
 func (c *compiler) deliver(in *ir.Inst, host asm.Reg) {
-	if host == asm.RAX {
+	if host == asm.RAX && !c.isTarget(in) {
 		c.save(host, in.Dst)
 		return
 	}

@@ -113,7 +113,9 @@ func (c *compiler) indirect() {
 // address is only a guess, which the code there checks.
 func (c *compiler) leaveIndirectly() {
 	end := &c.node.End
-	c.Load(8, asm.RAX, c.placeOf(end.A))
+	if target := c.placeOf(end.A); target != asm.R(asm.RAX) {
+		c.Load(8, asm.RAX, target)
+	}
 	c.dropTemps()
 	c.shuffle(&c.convention)
 	c.testCounter(c.edge(ir.Taken))

@@ -11,9 +11,7 @@ import (
 func (c *compiler) integer(in *ir.Inst) {
 	a, b, third := c.facts.Resolve(in.Args[0]), c.facts.Resolve(in.Args[1]), c.facts.Resolve(in.Args[2])
 	if !a.InReg && !b.InReg && !third.InReg {
-		dst := c.result(in)
-		c.Const(dst, in.Eval(a.Const, b.Const, third.Const))
-		c.deliver(in, dst)
+		c.constant(in, in.Eval(a.Const, b.Const, third.Const))
 		return
 	}
 	if a.IsConst() && in.Op.Commutes() {
@@ -59,6 +57,16 @@ func (c *compiler) integer(in *ir.Inst) {
 	case ir.Select:
 		c.choose(in)
 	}
+}
+
+func (c *compiler) constant(in *ir.Inst, value uint64) {
+	dst := c.result(in)
+	if dst == asm.RAX && fits32(int64(value)) && !c.isTarget(in) {
+		c.Store(8, home(in.Dst), asm.Imm(int32(value)))
+		return
+	}
+	c.Const(dst, value)
+	c.deliver(in, dst)
 }
 
 func (c *compiler) extend(in *ir.Inst, from asm.Size) {

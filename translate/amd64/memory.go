@@ -149,12 +149,12 @@ func (c *compiler) store(in *ir.Inst) bool {
 
 // storeIf leaves a store that fails to closures.
 func (c *compiler) storeIf(in *ir.Inst) bool {
-	c.jumpUnless(in.Args[2], c.decline())
+	held := in.Args[2]
+	c.Test(held.Type.Size(), c.register(held))
+	c.JumpIf(asm.Equal, c.decline())
 	if !c.store(in) {
 		return false
 	}
-	dst := c.result(in)
-	c.Const(dst, 1)
-	c.deliver(in, dst)
+	c.constant(in, 1)
 	return true
 }

@@ -7,6 +7,7 @@ import "github.com/coremesh/coremesh/translate/softfloat"
 const (
 	maskedExceptions = 0x1f80
 	exceptionBits    = 0x3f
+	invalidBit       = 0x01
 )
 
 var roundingControl = [4]uint32{
@@ -16,8 +17,8 @@ var roundingControl = [4]uint32{
 	softfloat.TowardZero:  3 << 13,
 }
 
-// hostHasMode reports whether the host computes as a State.Rounding asks. It gives no
-// NaN, so their mode does not matter.
+// hostHasMode reports whether the host computes as a State.Rounding asks. The only
+// NaN that it gives is the default one, so their mode does not matter.
 func hostHasMode(control uint8) bool {
 	rounding, modes := softfloat.SplitControl(control)
 	return rounding <= softfloat.Up && modes&softfloat.FlushToZero == 0

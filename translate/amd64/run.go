@@ -11,11 +11,11 @@ import (
 // One register counts down both cycles and instructions: the cycles left above
 // instructionBits, and below them a field that starts full and never borrows. It
 // turns negative when the cycles are used up.
-const instructionBits = 20
+const instructionBits = 21
 
 // maxSlice bounds the cycles of one Run, because Go cannot pre-empt generated code.
 // It also bounds the depth of host calls and the count of instructions.
-const maxSlice = 1 << 18
+const maxSlice = 1 << 20
 
 func work(instructions, cycles uint32) int64 {
 	return int64(cycles)<<instructionBits + int64(instructions)

@@ -68,6 +68,8 @@ func (c *compiler) registersFor(n *region.Node) registers {
 		regs = noRegisters()
 		c.chooseForLoop(&regs, n, false)
 		c.chooseForLoop(&regs, n, true)
+	} else if n.Joins() {
+		c.dropUnneeded(&regs, n)
 	}
 	// What other edges will bring dirty may as well be dirty on this one.
 	for host := range regs.used.all {
@@ -77,6 +79,21 @@ func (c *compiler) registersFor(n *region.Node) registers {
 		}
 	}
 	return regs
+}
+
+// dropUnneeded spares the other edges into a node from loading what it will not use.
+func (c *compiler) dropUnneeded(regs *registers, n *region.Node) {
+	for host := range regs.used.all {
+		slot := regs.slots[host]
+		if n.Loop != nil {
+			if _, kept := c.heads[n.Loop.Header.Index].regs.find(slot); kept {
+				continue
+			}
+		}
+		if n.NextUse(0, slot) >= region.Far {
+			regs.release(host)
+		}
+	}
 }
 
 // chooseForLoop fills one class of registers with the slots that a loop needs

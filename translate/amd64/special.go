@@ -28,12 +28,15 @@ func (c *compiler) deliverNumber(in *ir.Inst, operands [3]asm.Reg) {
 	c.deliverFrom(in, asm.X15)
 }
 
-// defaultNaN puts the guest's default NaN into X15.
+// defaultNaN puts the guest's default NaN into X15, unless the op may be invalid.
 func (c *compiler) defaultNaN(in *ir.Inst, operands [3]asm.Reg, declined asm.Label) {
 	bits, infinite := c.target.Float.DefaultNaN(softfloat.Double), int32(0x7ff)
 	if in.Type == ir.F32 {
 		bits, infinite = c.target.Float.DefaultNaN(softfloat.Single)|ir.Box, 0xff
 	}
+	c.StoreMXCSR(belowStack)
+	c.Op(asm.And, 4, belowStack, asm.Imm(invalidBit))
+	c.JumpIf(asm.NotEqual, declined)
 	if in.Op == ir.FloatMulAdd { // the host finds 0 × ∞ + NaN valid
 		c.jumpIfExponentAlone(in.Type, operands[0], infinite, declined)
 		c.jumpIfExponentAlone(in.Type, operands[1], infinite, declined)

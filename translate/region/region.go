@@ -85,6 +85,9 @@ func (n *Node) String() string {
 // Heads reports whether the node is the header of its Loop.
 func (n *Node) Heads() bool { return n.Loop != nil && n.Loop.Header == n }
 
+// Joins reports whether several edges lead to the node.
+func (n *Node) Joins() bool { return len(n.from) > 1 }
+
 // Closes reports whether an edge from n to another node closes a loop.
 func (n *Node) Closes(to *Node) bool { return to != nil && to.Index <= n.Index }
 
