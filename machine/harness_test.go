@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func build(t testing.TB, name string, flags ...string) *image.Image {
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := image.Parse(name, content, []*translate.Arch{riscv.RV32()})
+	program, err := image.Parse(name, content, slices.Values([]*translate.Arch{riscv.RV32()}))
 	if err != nil {
 		t.Fatal(err)
 	}

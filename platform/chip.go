@@ -15,11 +15,6 @@ import (
 	"github.com/coremesh/coremesh/devices/uart"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/mpi"
-	"github.com/coremesh/coremesh/translate"
-	"github.com/coremesh/coremesh/translate/mips"
-	"github.com/coremesh/coremesh/translate/or1k"
-	"github.com/coremesh/coremesh/translate/riscv"
-	"github.com/coremesh/coremesh/translate/thumb"
 )
 
 // What a CoreGroup has unless it says otherwise.
@@ -83,9 +78,4 @@ func (c Chip) withDefaults() Chip {
 		group.Clock, group.RAM = cmp.Or(group.Clock, DefaultClock), cmp.Or(group.RAM, DefaultRAM)
 	}
 	return c
-}
-
-// arches lists the instruction sets that cores can have.
-func arches() []*translate.Arch {
-	return []*translate.Arch{riscv.RV32(), riscv.RV64(), or1k.OR1K(), thumb.ARMv7EM(), mips.MIPS32()}
 }

@@ -68,7 +68,7 @@ func (l *loader) read(r request) (program *loadedProgram, err error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := image.Parse(r.program, content, arches())
+	parsed, err := image.Parse(r.program, content, arches)
 	if err != nil {
 		return nil, err
 	}

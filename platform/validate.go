@@ -50,12 +50,8 @@ func checkCount(key string, cores int) *KeyError {
 }
 
 func (g CoreGroup) validate() *KeyError {
-	var isas []string
-	for _, arch := range arches() {
-		isas = append(isas, arch.Name)
-	}
-	switch {
-	case g.ISA != "" && !slices.Contains(isas, g.ISA):
+	switch isas := otherISAs(g.ISA); {
+	case isas != nil:
 		return badKey("isa", "unknown instruction set %q: use %s", g.ISA, strings.Join(isas, ", "))
 	case g.Clock > machine.MaxFrequency:
 		return badKey("clock", "%v is too fast: use at most %v", g.Clock, machine.MaxFrequency)

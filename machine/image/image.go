@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -47,7 +48,7 @@ const (
 )
 
 // Parse reads the content of an ELF file for one of arches. The Image keeps content.
-func Parse(name string, content []byte, arches []*translate.Arch) (*Image, error) {
+func Parse(name string, content []byte, arches iter.Seq[*translate.Arch]) (*Image, error) {
 	image := &Image{Name: name}
 	if err := image.parse(content, arches); err != nil {
 		return nil, fmt.Errorf("%s %w", name, err)
@@ -55,7 +56,7 @@ func Parse(name string, content []byte, arches []*translate.Arch) (*Image, error
 	return image, nil
 }
 
-func (im *Image) parse(content []byte, arches []*translate.Arch) (err error) {
+func (im *Image) parse(content []byte, arches iter.Seq[*translate.Arch]) (err error) {
 	if !bytes.HasPrefix(content, []byte(elf.ELFMAG)) {
 		return errors.New("is not an ELF file: give a .c file, or " + rebuild)
 	}
@@ -92,9 +93,9 @@ func truncated(content []byte) error {
 	return fmt.Errorf("is truncated after %d bytes: build or copy it again", len(content))
 }
 
-func findArch(file *elf.File, arches []*translate.Arch) (*translate.Arch, error) {
+func findArch(file *elf.File, arches iter.Seq[*translate.Arch]) (*translate.Arch, error) {
 	var known []string
-	for _, arch := range arches {
+	for arch := range arches {
 		if arch.Machine == file.Machine && arch.Class == file.Class && arch.ByteOrder() == file.ByteOrder {
 			return arch, nil
 		}

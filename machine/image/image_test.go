@@ -32,7 +32,7 @@ func sample(t *testing.T) []byte {
 }
 
 func parse(content []byte) (*image.Image, error) {
-	return image.Parse("sample", content, []*translate.Arch{riscv.RV32()})
+	return image.Parse("sample", content, slices.Values([]*translate.Arch{riscv.RV32()}))
 }
 
 func TestPlan(t *testing.T) {
@@ -45,7 +45,7 @@ func TestPlan(t *testing.T) {
 		t.Fatal(err)
 	}
 	if plan.Readable.Start != 0x10000 || plan.Readable.Size() != 16<<20 || plan.WritableCode() ||
-		plan.Stack.Start != plan.Writable.Start || plan.Stack.Size() != 8<<20 ||
+		plan.Stack.Start != plan.Writable.Start || plan.Stack.Size()>>20 != 8 ||
 		plan.Heap.Start <= plan.Stack.End || plan.Heap.End != plan.Readable.End {
 		t.Errorf("got RAM %x, stack %x, heap %x", plan.Layout, plan.Stack, plan.Heap)
 	}

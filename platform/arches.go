@@ -1,0 +1,33 @@
+package platform
+
+import (
+	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/mips"
+	"github.com/coremesh/coremesh/translate/or1k"
+	"github.com/coremesh/coremesh/translate/riscv"
+	"github.com/coremesh/coremesh/translate/thumb"
+)
+
+// arches yields the instruction sets that cores can have. Each takes a good part of a
+// short run to build, so a search should stop early.
+func arches(yield func(*translate.Arch) bool) {
+	for _, build := range []func() *translate.Arch{riscv.RV32, riscv.RV64, or1k.OR1K, mips.MIPS32, thumb.ARMv7EM} {
+		if !yield(build()) {
+			return
+		}
+	}
+}
+
+// otherISAs returns the names of all instruction sets, unless name is empty or among them.
+func otherISAs(name string) (names []string) {
+	if name == "" {
+		return nil
+	}
+	for arch := range arches {
+		if arch.Name == name {
+			return nil
+		}
+		names = append(names, arch.Name)
+	}
+	return names
+}
