@@ -25,7 +25,9 @@ type scheduler struct {
 // output, and comes with a valid Result.
 func (m *Machine) Run(ctx context.Context) (Result, error) {
 	started := time.Now()
-	ctx, stopWatching := m.watch.start(ctx, m.config)
+	guard := newMemoryGuard(m.config)
+	m.allowLargePages(guard)
+	ctx, stopWatching := m.watch.start(ctx, m.config, guard)
 	defer stopWatching()
 	m.host.AbandonInputOn(ctx)
 	m.probe = m.newProbe(ctx)

@@ -10,16 +10,7 @@ import (
 	"github.com/coremesh/coremesh/machine/hostmem"
 )
 
-const (
-	memoryPeriod    = 5 * time.Millisecond
-	attentionPeriod = 100 * time.Millisecond
-
-	// An instruction can commit a page of the host. So slices shrink with the
-	// memory that is left, from maxSlice cycles down to minSlice.
-	maxSlice = 1 << 20
-	minSlice = 10_000
-	hostPage = 4 << 10
-)
+const attentionPeriod = 100 * time.Millisecond
 
 // watch looks at the host from a goroutine of its own: at the clock, the memory
 // and the context. It is the only way in which the host can end a run.
@@ -37,9 +28,8 @@ type watch struct {
 func (w *watch) slice() uint64 { return w.maxSlice.Load() }
 
 // start returns a context that ends once halt is set, and a function that ends the watch.
-func (w *watch) start(ctx context.Context, config Config) (context.Context, func()) {
+func (w *watch) start(ctx context.Context, config Config, memory memoryGuard) (context.Context, func()) {
 	halted, cancel := context.WithCancel(context.Background())
-	memory := newMemoryGuard(config)
 	w.maxSlice.Store(memory.slice(0))
 	var done sync.WaitGroup
 	done.Go(func() {
@@ -55,7 +45,7 @@ func (w *watch) await(interrupt, over context.Context, timeout time.Duration, me
 	if timeout > 0 {
 		expired = time.After(timeout)
 	}
-	memoryTicks, attentionTicks := time.Tick(memoryPeriod), time.Tick(attentionPeriod)
+	memoryLook, attentionTicks := time.NewTimer(memory.period(0)), time.Tick(attentionPeriod)
 	for {
 		select {
 		case <-over.Done():
@@ -67,7 +57,7 @@ func (w *watch) await(interrupt, over context.Context, timeout time.Duration, me
 			return limitReached("the run took more than %v of host time (--timeout)", timeout)
 		case <-attentionTicks:
 			w.attention.Store(true)
-		case <-memoryTicks:
+		case <-memoryLook.C:
 			used := max(hostmem.Used(), memory.base) - memory.base
 			if used > memory.limit {
 				w.reached = HostMemoryLimit
@@ -75,27 +65,9 @@ func (w *watch) await(interrupt, over context.Context, timeout time.Duration, me
 					Size(memory.limit).Rounded(), memory.source)
 			}
 			w.maxSlice.Store(memory.slice(used))
+			memoryLook.Reset(memory.period(used))
 		}
 	}
-}
-
-// memoryGuard bounds what a run adds to the process's memory.
-type memoryGuard struct {
-	base, limit uint64
-	source      string
-	threads     uint64
-}
-
-func newMemoryGuard(config Config) memoryGuard {
-	guard := memoryGuard{hostmem.Used(), hostmem.Budget(), "what the host has free", uint64(config.Threads)}
-	if asked := uint64(config.Limits.HostMemory); asked != 0 && asked < guard.limit {
-		guard.limit, guard.source = asked, "--host-mem"
-	}
-	return guard
-}
-
-func (g memoryGuard) slice(used uint64) uint64 {
-	return min(max((g.limit-used)/hostPage/g.threads, minSlice), maxSlice)
 }
 
 func limitReached(format string, args ...any) *ending {

@@ -17,10 +17,13 @@ import (
 // hot pages would all compete for the same sets of the host's TLB.
 const staggerPages = 9
 
+const largePage = 2 << 20
+
 // Arena is a row of equal slots.
 type Arena struct {
 	memory       []byte
 	size, stride int
+	filled       int // the end of the template in a slot
 }
 
 // Piece is a part of a template.
@@ -62,6 +65,7 @@ func (a *Arena) fill(count, origin int, pieces []Piece) error {
 		}
 		length = max(length, piece.Offset+len(piece.Bytes))
 	}
+	a.filled = origin + length
 	for i := 0; i < count && length > 0; i++ {
 		_, err := unix.MmapPtr(int(template.Fd()), 0, unsafe.Pointer(&a.Slot(i)[origin]), uintptr(length),
 			unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED|unix.MAP_NORESERVE)
@@ -70,6 +74,16 @@ func (a *Arena) fill(count, origin int, pieces []Piece) error {
 		}
 	}
 	return nil
+}
+
+// AllowLargePages lets the host use them for all but the first part of each slot's zeroed
+// memory. They spare large arrays many faults and TLB misses, but a byte may then cost one.
+func (a *Arena) AllowLargePages() {
+	for i := range len(a.memory) / a.stride {
+		if slot, from := a.Slot(i), (a.filled/largePage+1)*largePage; from < len(slot) {
+			allowLargePages(slot[from:])
+		}
+	}
 }
 
 // Slot returns the memory of one core.

@@ -20,3 +20,5 @@ func newTemplate() (*os.File, error) {
 func keepPagesSmall(memory []byte) {
 	_ = unix.Madvise(memory, unix.MADV_NOHUGEPAGE) // fails only where there are none
 }
+
+func allowLargePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }

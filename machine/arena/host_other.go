@@ -15,3 +15,5 @@ func newTemplate() (*os.File, error) {
 
 // keepPagesSmall has nothing to do: only Linux makes pages huge unasked.
 func keepPagesSmall([]byte) {}
+
+func allowLargePages([]byte) {}
