@@ -84,10 +84,7 @@ func (c Config) plan(cores int) (p plan, err error) {
 	if err := c.checkRanges(); err != nil {
 		return p, err
 	}
-	p.newModel, err = choose("model", c.Model, map[string]func(*fabric) model{
-		"fast": newFastModel,
-		"flit": newFlitModel,
-	})
+	p.newModel, err = choose("model", c.Model, models())
 	if err != nil {
 		return p, err
 	}
@@ -129,6 +126,19 @@ func (c Config) checkRanges() error {
 		return badKey("clock", "is %v: use %v to %v", c.Clock, machine.Megahertz, machine.MaxFrequency)
 	}
 	return nil
+}
+
+func models() map[string]func(*fabric) model {
+	return map[string]func(*fabric) model{"fast": newFastModel, "flit": newFlitModel}
+}
+
+// Choices lists the values of each key of a Config that takes a name.
+func Choices() map[string][]string {
+	return map[string][]string{
+		"topology": slices.Sorted(maps.Keys(topologies())),
+		"model":    slices.Sorted(maps.Keys(models())),
+		"mapping":  slices.Sorted(maps.Keys(grid{}.mappings())),
+	}
 }
 
 // choose looks up the value of a key that names one of several choices.

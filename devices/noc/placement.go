@@ -47,9 +47,9 @@ func naturalColumns(cores int) int {
 	return square
 }
 
-// place returns the tile of each rank.
-func (c Config) place(cores int, g grid) ([]int32, error) {
-	tileOf, err := choose("mapping", c.Mapping, map[string]func(rank int32) int32{
+// mappings give the tile of a rank.
+func (g grid) mappings() map[string]func(rank int32) int32 {
+	return map[string]func(rank int32) int32{
 		"rows":    func(rank int32) int32 { return rank },
 		"columns": func(rank int32) int32 { return rank%g.rows*g.columns + rank/g.rows },
 		"snake": func(rank int32) int32 {
@@ -58,7 +58,12 @@ func (c Config) place(cores int, g grid) ([]int32, error) {
 			}
 			return rank
 		},
-	})
+	}
+}
+
+// place returns the tile of each rank.
+func (c Config) place(cores int, g grid) ([]int32, error) {
+	tileOf, err := choose("mapping", c.Mapping, g.mappings())
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ func models() map[string]model {
 	}
 }
 
+// Models lists the models' names.
+func Models() []string { return slices.Sorted(maps.Keys(models())) }
+
 // Device is one UART of each core.
 type Device struct {
 	model
@@ -65,7 +68,7 @@ func New(config Config) (*Device, error) {
 	if config.Model == "" {
 		model = known[DefaultModel]
 	} else if !ok {
-		return nil, fmt.Errorf("unknown UART %q: use %s", config.Model, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		return nil, fmt.Errorf("unknown UART %q: use %s", config.Model, strings.Join(Models(), ", "))
 	}
 	return &Device{model, map[register]uint64{}}, nil
 }

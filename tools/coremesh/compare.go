@@ -24,9 +24,7 @@ func newCompareCommand() *cobra.Command {
 			if len(args) != 2 {
 				return errors.New("compare needs OLD and NEW: give two result files, or two folders of sweeps or batches")
 			}
-			write := map[string]func(*compare.Comparison) string{
-				"text": (*compare.Comparison).Text, "markdown": (*compare.Comparison).Markdown,
-			}[strings.ToLower(format)]
+			write := comparisonWriters()[strings.ToLower(format)]
 			if write == nil {
 				return fmt.Errorf("unknown format %q: use text or markdown", format)
 			}
@@ -44,4 +42,8 @@ func newCompareCommand() *cobra.Command {
 		"messages, bytes, regions, region:NAME or host; off for any growth; may be repeated (default 0%, and host=off)", thresholds.Set)
 	command.Flags().StringVar(&format, "format", "text", "write `F`: text or markdown")
 	return command
+}
+
+func comparisonWriters() map[string]func(*compare.Comparison) string {
+	return map[string]func(*compare.Comparison) string{"text": (*compare.Comparison).Text, "markdown": (*compare.Comparison).Markdown}
 }

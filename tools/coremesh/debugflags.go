@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -52,7 +51,7 @@ func (f *debugFlags) validate(cores int) error {
 	case f.listedCores != nil && f.listing == "":
 		return errors.New("--instruction-cores needs --instruction-trace FILE")
 	}
-	return cmp.Or(trace.Selection{Cores: f.listedCores}.Validate(cores), checkWritable(f.listing, "the instruction trace", "--instruction-trace"))
+	return trace.Selection{Cores: f.listedCores}.Validate(cores)
 }
 
 // start adds to a job, and returns what to call after its run.
@@ -63,9 +62,6 @@ func (f *debugFlags) start(job *platform.Job, cores int) (stop func() error, err
 	listing := &lateFile{path: f.listing}
 	buffer := bufio.NewWriterSize(listing, 64<<10)
 	if f.listing != "" {
-		if sameFile(f.listing, job.Program) {
-			return nil, fmt.Errorf("the instruction trace would overwrite %s: give --instruction-trace another name", job.Program)
-		}
 		job.InstructionTrace.To = buffer
 		job.InstructionTrace.Follows = func(rank int) bool { return f.listedCores.Has(int32(rank)) }
 	}
@@ -110,12 +106,6 @@ func followSources(job *platform.Job) func(path, isa string) []string {
 		}
 		return append(commands, fmt.Sprintf("set substitute-path %s %q", debuginfo.RuntimeFolder, toolchain.RuntimeFolder()))
 	}
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 // lateFile is made at the first write, so a run that does not start leaves an old one alone.

@@ -39,6 +39,7 @@ func newRootCommand() *cobra.Command {
 		newDoctorCommand(),
 		newWorkerCommand(),
 	)
+	addCompletion(root)
 	return root
 }
 

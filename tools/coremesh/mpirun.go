@@ -11,6 +11,10 @@ import (
 // acceptMpirunSpelling turns -np into -n among a command's own flags. The parser
 // would read it as -n with the value "p".
 func acceptMpirunSpelling(root *cobra.Command, args []string) []string {
+	if len(args) > 1 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		last := len(args) - 1 // the word to complete
+		return slices.Concat(args[:1], acceptMpirunSpelling(root, args[1:last]), args[last:])
+	}
 	command, _, err := root.Find(args)
 	if err != nil || command.Flags().ShorthandLookup("n") == nil {
 		return args

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"github.com/coremesh/coremesh/machine"
@@ -62,7 +60,7 @@ func newRunCommand() *cobra.Command {
 
 func (o *runOptions) run(ctx context.Context, program string, args []string) error {
 	chip, description, err := o.chip.chip()
-	if err = cmp.Or(err, checkWritable(o.stats, "the result", "--stats")); err != nil {
+	if err = cmp.Or(err, o.checkOutputs()); err != nil {
 		return err
 	}
 	if program == "" && slices.ContainsFunc(chip.Cores, func(g platform.CoreGroup) bool { return g.Program == "" }) {
@@ -97,6 +95,8 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+	// A reader that leaves, as head does, then fails a write, and the result and the trace are still finished.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	result, err := platform.Run(ctx, chip, job)
 	err = cmp.Or(err, stopDebugging())
 	progress.clear()
@@ -116,24 +116,6 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 		return exitCode(result.ExitCode)
 	}
 	return err
-}
-
-// checkWritable finds a bad path for an output before the run, and not after it.
-func checkWritable(path, content, flag string) error {
-	if path == "" {
-		return nil
-	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		err = unix.Access(filepath.Dir(path), unix.W_OK)
-	case info.IsDir():
-		err = syscall.EISDIR
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s to %s (%w): give %s a file in a writable folder", content, path, err, flag)
-	}
-	return nil
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -10,6 +10,9 @@ import (
 // A pattern gives the receiver of a rank's next packet.
 type pattern func(from int, random *rand.Rand) int
 
+// Patterns lists the patterns' names.
+func Patterns() []string { return []string{"uniform", "transpose", "bitcomp", "hotspot"} }
+
 func newPattern(name string, cores int) (pattern, error) {
 	switch strings.ToLower(name) {
 	case "uniform":
@@ -25,5 +28,5 @@ func newPattern(name string, cores int) (pattern, error) {
 	case "hotspot":
 		return func(int, *rand.Rand) int { return 0 }, nil
 	}
-	return nil, fmt.Errorf("the pattern is %q: use one of uniform, transpose, bitcomp, hotspot", name)
+	return nil, fmt.Errorf("the pattern is %q: use one of %s", name, strings.Join(Patterns(), ", "))
 }

@@ -1,0 +1,66 @@
+package platform
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/devices/uart"
+	"github.com/coremesh/coremesh/mpi"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Key is a setting that Description.Set takes.
+type Key struct {
+	// Name has no index, so in a list it stands for every entry.
+	Name    string
+	Comment string
+	// Choices lists the words that the key takes, if they are few. It leaves the instruction sets to their compilers.
+	Choices []string
+}
+
+// Keys lists the settings, in the order of a platform file.
+func Keys() []Key { return keysBelow("", reflect.TypeFor[Chip](), choices()) }
+
+func keysBelow(prefix string, table reflect.Type, choices map[string][]string) (keys []Key) {
+	for i, name := range keysOf(table) {
+		name, kind, comment := prefix+name, table.Field(i).Type, table.Field(i).Tag.Get("comment")
+		if kind.Kind() == reflect.Slice && kind.Elem().Kind() == reflect.Struct {
+			kind = kind.Elem()
+		}
+		switch kind.Kind() {
+		case reflect.Struct:
+			keys = append(keys, keysBelow(name+".", kind, choices)...)
+		case reflect.Map:
+			for _, entry := range choices[name] {
+				keys = append(keys, Key{name + "." + entry, comment, choices[name+"."+entry]})
+			}
+		case reflect.Bool:
+			keys = append(keys, Key{name, comment, []string{"true", "false"}})
+		default:
+			keys = append(keys, Key{name, comment, choices[name]})
+		}
+	}
+	return keys
+}
+
+// choices lists, by key, the words that it takes; for a map, the entries that it may have.
+func choices() map[string][]string {
+	all := map[string][]string{
+		"cores.boot":        {BootAuto, BootLinux, BootFirmware},
+		"cores.memory.kind": {Flash, RAM},
+		"uart.model":        uart.Models(),
+		"collectives":       slices.Sorted(maps.Keys(mpi.Choices())),
+	}
+	for class := range cpu.ClassCount {
+		all["cores.cycles"] = append(all["cores.cycles"], class.String())
+	}
+	for key, values := range noc.Choices() {
+		all["noc."+key] = values
+	}
+	for family, algorithms := range mpi.Choices() {
+		all["collectives."+family] = append([]string{"auto"}, algorithms...)
+	}
+	return all
+}
