@@ -72,6 +72,29 @@ func TestNamesMayHaveAnyLetterCase(t *testing.T) {
 	}
 }
 
+func TestOnlyProgramsAndArgumentsKeepTheirSpelling(t *testing.T) {
+	chip, err := readText(t, "[[cores]]\nprogram = 'Solver'\nargs = ['A ']\nclock = '1\u00a0GHz'\n[noc]\ntopology = 'TORUS '\n[[shared]]\nhome = 0")
+	want := platform.NewChip(1)
+	want.Cores[0].Program, want.Cores[0].Args, want.NoC.Topology = "Solver", []string{"A "}, "torus"
+	if err != nil || !reflect.DeepEqual(chip, want) {
+		t.Errorf("got %+v, %v", chip, err)
+	}
+}
+
+func TestAProgramsNeedsNameTheirKey(t *testing.T) {
+	chip := platform.NewChip(1)
+	for key, group := range map[string]platform.CoreGroup{
+		"cores.0.ram: ":     {Count: 1, RAM: 16 * machine.KiB},
+		"cores.0.program: ": {Count: 1, Program: "missing.elf"},
+	} {
+		chip.Cores[0] = group
+		job := platform.Job{Program: build(t, "spins.c")}
+		if _, err := platform.Run(t.Context(), chip, job); err == nil || !strings.HasPrefix(err.Error(), key) {
+			t.Errorf("got %v, want %q", err, key)
+		}
+	}
+}
+
 func TestAPrintedFileReadsBack(t *testing.T) {
 	board, err := platform.ReadFile("testdata/firmware/board.toml")
 	if err != nil {
@@ -101,6 +124,7 @@ func TestMistakesNameTheLineAndTheCure(t *testing.T) {
 		"[[core]]":                                  ":1: core: unknown key: use cores, noc,",
 		"[[noc]]":                                   ":1: noc: is one table",
 		"cores = 4":                                 ":1: cores: takes a list",
+		"[noc]\nmodel = “flit”":                     ":2: this is not TOML (it has '“' where",
 		"format = 2":                                ":1: format: this coremesh reads format 1",
 		"[[cores]]\nram = 64MB":                     `:2: this is not TOML`,
 		"[noc]\nrows = 1\nrows = 2":                 ":3: this is not TOML",
@@ -116,8 +140,8 @@ func TestMistakesNameTheLineAndTheCure(t *testing.T) {
 		"[noc]\nlink_width = 12":                    ":2: noc.link_width: the network's link_width is 12 bits: use a multiple of 8",
 		"[mpip]\ninbox_bytes = '2G'":                ":2: mpip.inbox_bytes: an inbox cannot hold 2GiB: use at most 1GiB",
 		"[collectives]\nBcast = 'shout'":            ":2: collectives.bcast: bcast has no algorithm",
-		"[[shared]]\naddress = 0xD0000000":          ":1: shared.0.size: shared memory at 0xd0000000 cannot have 0B: use 1B to 768MiB",
-		"[[shared]]\nsize = '1T'":                   ":2: shared.0.size: shared memory at 0x0 cannot have 1TiB",
+		"[[shared]]\nsize = 0":                      ":2: shared.0.size: shared memory at 0xf8000000 cannot have 0B: use 1B to 128MiB",
+		"[[shared]]\nsize = '1T'":                   ":2: shared.0.size: shared memory at 0xf8000000 cannot have 1TiB",
 		"[[shared]]\nhome = 1":                      ":2: shared.0.home: there is no rank 1: use 0 to 0",
 		"[[uart]]\nmodel = 'z80'":                   ":2: uart.0.model: unknown UART \"z80\": use cmsdk,",
 		"[[uart]]\naddress = 0xF0000004":            ":2: uart.0.address: the UART at 0xf0000004 to 0xf000000b overlaps MPIP",

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/coremesh/coremesh/devices/shared"
 	"github.com/coremesh/coremesh/platform/tomlfile"
 )
 
@@ -66,8 +67,11 @@ func (w writer) writeInList(list reflect.Value, done, rest []string) *KeyError {
 	}
 	if index == list.Len() {
 		entry := reflect.Zero(list.Type().Elem())
-		if entry.Type() == reflect.TypeFor[CoreGroup]() {
+		switch entry.Type() {
+		case reflect.TypeFor[CoreGroup]():
 			entry = reflect.ValueOf(NewChip(1).Cores[0])
+		case reflect.TypeFor[shared.Config]():
+			entry = reflect.ValueOf(shared.DefaultConfig())
 		}
 		list.Set(reflect.Append(list, entry))
 	}
@@ -95,6 +99,8 @@ func (w writer) store(v reflect.Value) (problem string) {
 		}
 	case w.Shape != tomlfile.Scalar:
 		return "takes one value, and no list or table"
+	case kind == reflect.String && !slices.Contains(w.Path, "program") && !slices.Contains(w.Path, "args"):
+		v.SetString(strings.ToLower(strings.TrimSpace(w.Text))) // a keyword, which results then spell in one way
 	default:
 		if err := storeScalar(v, w.Text); err != nil {
 			return err.Error()

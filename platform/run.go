@@ -27,10 +27,16 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 	programs := loader{job, map[request]*loadedProgram{}}
 	for i := range chip.Cores {
 		group, program, err := programs.load(chip.Cores[i])
-		if err != nil {
+		if err != nil && chip.Cores[i].Program != "" {
+			return nil, badKey(fmt.Sprintf("cores.%d.program", i), "%v", err)
+		} else if err != nil {
 			return nil, err
 		}
-		group.Regions = chip.Cores[i].regions(group.Image, windows)
+		if group.Regions = chip.Cores[i].regions(group.Image, windows); group.Regions == nil {
+			if _, err := group.Image.Plan(uint64(group.RAM)); err != nil {
+				return nil, badKey(fmt.Sprintf("cores.%d.ram", i), "%v", err)
+			}
+		}
 		config.Groups = append(config.Groups, group)
 		result.Setup.Programs = append(result.Setup.Programs, program)
 		result.Setup.Platform.Cores[i].ISA = group.Image.Arch.Name

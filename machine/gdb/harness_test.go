@@ -23,7 +23,8 @@ import (
 )
 
 const (
-	subject = "testdata/subject.c"
+	subject  = "testdata/subject.c"
+	firmware = "testdata/firmware.c"
 	// patience only keeps a broken test from hanging.
 	patience = 3 * time.Minute
 )

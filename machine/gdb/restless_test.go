@@ -6,6 +6,8 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,6 +81,14 @@ type trial struct {
 
 func (tr trial) job(t *testing.T) platform.Job {
 	words := strings.Fields(tr.program)
+	if tr.program == firmware {
+		path := filepath.Join(t.TempDir(), "firmware.elf")
+		flags := strings.Fields("-march=rv32imac -mabi=ilp32 --specs=picolibc.specs --oslib=semihost --crt0=semihost -O2 -o")
+		if output, err := exec.Command("riscv64-unknown-elf-gcc", append(flags, path, firmware)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v:\n%s", err, output)
+		}
+		return platform.Job{Program: path}
+	}
 	return platform.Job{Program: build(t, tr.isa, words[0]), Args: words[1:], Limits: tr.limits, Measure: tr.measure}
 }
 
@@ -93,6 +103,7 @@ func trials() []trial {
 		{isa: "arm", program: "shared"},
 		{isa: "rv32", program: "mpip"},
 		{isa: "rv32", program: "ring"},
+		{isa: "rv32", program: firmware},
 		{isa: "rv32", program: "testdata/exposed.c"},
 	}
 	if testing.Short() {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
@@ -102,6 +103,10 @@ func Parse(text []byte) ([]Setting, error) {
 	if bad, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
 		r.advance(min(cap(text)-cap(bad.Highlight), len(text)))
 		r.problem = bad.Message
+		// The parser names only the first byte of what a word processor has put in.
+		if letter, size := utf8.DecodeRune(text[r.offset:]); size > 1 {
+			r.problem = fmt.Sprintf("it has %q where a plain space, quote or letter belongs", letter)
+		}
 	}
 	if r.problem != "" {
 		return nil, fmt.Errorf("%d: %w", r.line,
