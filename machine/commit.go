@@ -38,7 +38,7 @@ func (m *Machine) commit(c *Core) {
 	case reason == cpu.Hook:
 		m.endAtSymbol(c)
 	case reason == cpu.Sleep:
-		c.window = nil
+		m.commitSleep(c)
 	default:
 		m.end(&ending{outcome: OutcomeFault, exitCode: ExitFault, report: c.explainFault()})
 	}
@@ -79,7 +79,11 @@ func (m *Machine) commitCall(c *Core) {
 // alarm ends a core's sleep. Until then devices find the core at rest.
 type alarm Core
 
-func (a *alarm) Fire(now Time) { (*Core)(a).resumeAt(now) }
+func (a *alarm) Fire(now Time) {
+	if !a.lost {
+		(*Core)(a).resumeAt(now)
+	}
+}
 
 func (m *Machine) finish(c *Core, exitCode int) {
 	if exitCode != 0 && m.failure == nil {

@@ -23,6 +23,11 @@ type Config struct {
 	Env []string
 	IO  semihost.Config
 
+	// InterruptPeriod is the number of cycles between the sampling points of a core that
+	// another may interrupt; 0 for the default.
+	InterruptPeriod uint64
+	Failures        []Failure
+
 	Limits  Limits
 	Measure Measure
 	Tracing Tracing

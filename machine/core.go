@@ -55,9 +55,11 @@ type Core struct {
 	// regionsChanged says that regions holds counts that have not committed.
 	regionsChanged bool
 	finalized      bool
+	lost           bool
 	// effects counts what the core has done that shows, and its nudges.
 	effects uint32
 	spin    *spin     // nil until the first poll
+	pins    *pinState // nil until the core has to do with interrupts
 	bare    *bareCore // nil unless the core runs firmware
 	traced  *journal  // nil unless the run is traced
 
@@ -125,6 +127,9 @@ func (c *Core) Finished() bool { return c.phase == finished }
 // its RAM stays as it is.
 func (c *Core) Wake(at Time, value uint64) {
 	if c.phase != parked || c.window == nil {
+		if c.lost {
+			return
+		}
 		panic(fmt.Sprintf("a device woke rank %d, which is not parked in an access", c.id))
 	}
 	c.state.Answer(value)

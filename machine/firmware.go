@@ -34,7 +34,7 @@ func (m *Machine) commitFirmware(c *Core) bool {
 	case cpu.Deadline, cpu.Sleep, cpu.Hook, cpu.Marker:
 		return false
 	case cpu.Halt:
-		c.window = nil
+		m.commitSleep(c)
 		return true
 	case cpu.Access:
 		if c.window != nil {
@@ -129,8 +129,7 @@ func (c *Core) serveToHost() bool {
 
 // halted reports whether the core runs firmware that has stopped for good.
 func (c *Core) halted() bool {
-	reason := c.state.Exit.Reason
-	return c.bare != nil && c.phase == parked && (reason == cpu.Halt || reason == cpu.Sleep)
+	return c.bare != nil && c.asleep()
 }
 
 // explainLastFault tells of the fault that has most likely led firmware to halt, if any.

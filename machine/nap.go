@@ -36,7 +36,7 @@ func (a answer) repeat(s *cpu.State) {
 }
 
 // nap leaves a spinning core in its poll. It stays in the scheduler's order only if a
-// limit would end its spin.
+// limit or its own timer would end its spin.
 func (c *Core) nap(turn *loop) {
 	m, s, end := c.machine, c.state, Never
 	limits := m.config.Limits
@@ -48,7 +48,7 @@ func (c *Core) nap(turn *loop) {
 		end = c.Clock().Time(s.Cycles + turns*turn.cycles)
 	}
 	c.phase = napping
-	m.order.set(c.ID(), end)
+	m.order.set(c.ID(), min(end, c.alarmTime()))
 }
 
 // endNap brings a core to where it would be had it spun: stopped at its first

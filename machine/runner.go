@@ -29,12 +29,15 @@ func (r *runner) advance(c *Core, slice uint64) {
 		c.boot()
 	}
 	s, g := c.state, c.group
-	mustStop := min(c.sampleAt, g.cycleLimit)
-	end := min(s.Cycles+slice, mustStop)
-	for {
+	for sliceEnd := s.Cycles + slice; ; {
+		running := c.pins == nil || !c.pins.outlook.Due || r.takeInterrupt(c)
+		mustStop := min(c.sampleAt, g.cycleLimit)
+		end := min(sliceEnd, mustStop)
 		// An instruction takes a cycle or more, so this deadline is never late for their limit.
 		allowed := c.instructionLimit + 1 - min(s.Instructions, c.instructionLimit+1)
-		if deadline := min(end, s.Cycles+allowed); r.probe != nil {
+		if deadline := min(end, s.Cycles+allowed); !running {
+			// The exit is that of the interrupt's entry.
+		} else if r.probe != nil {
 			if !r.probe.execute(c, deadline) {
 				c.time = g.clock.Time(s.Cycles)
 				return
@@ -67,7 +70,7 @@ func (r *runner) servePrivately(c *Core) bool {
 	case cpu.Access:
 		c.window = r.bus.find(&s.Exit)
 		if c.window == nil {
-			return !c.storesToHost() && r.serveMemory(c)
+			return !c.storesToHost() && r.serveMemory(c) || c.serveInterrupts()
 		}
 		if c.window.private == nil {
 			return false
@@ -96,7 +99,9 @@ func (r *runner) servePrivately(c *Core) bool {
 	case cpu.Hook:
 		return c.servesLibraryHook() || c.serveHook()
 	case cpu.BadFetch:
-		return c.distrustCode()
+		return c.serveInterrupts() || s.Exit.Reason == cpu.BadFetch && c.distrustCode()
+	case cpu.Unmask, cpu.Return:
+		return c.serveInterrupts()
 	}
 	return false
 }

@@ -12,6 +12,7 @@ type scheduler struct {
 	order  tournament
 	events eventQueue
 	woken  []*Core
+	losses []*Core // in order of time
 	opened openCores
 	runner *runner // of the thread that commits
 	// access is lent to the device that commits. The runner's own may change meanwhile.
@@ -38,6 +39,7 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 		defer m.crew.dismiss()
 	}
 	m.order = newTournament(len(m.cores))
+	m.planFailures()
 	for id := range m.cores {
 		m.cores[id].usualStretch = firstStretch
 		m.opened.add(&m.cores[id])
@@ -113,6 +115,9 @@ func (c *Core) reopen() {
 	c.phase, c.sampleAt = open, math.MaxUint64
 	if c.exposures > 0 {
 		c.sampleAt = (c.state.Cycles/SamplingPeriod + 1) * SamplingPeriod
+	}
+	if c.pins != nil {
+		c.samplePins()
 	}
 	c.stretchStart = c.state.Cycles
 }

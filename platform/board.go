@@ -8,6 +8,7 @@ import (
 	"github.com/coremesh/coremesh/devices/board"
 	"github.com/coremesh/coremesh/devices/mpip"
 	"github.com/coremesh/coremesh/devices/shared"
+	"github.com/coremesh/coremesh/devices/timer"
 	"github.com/coremesh/coremesh/devices/uart"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/machine/image"
@@ -58,7 +59,7 @@ func (w window) span() cpu.Range {
 
 // windows lists what all cores see.
 func (c Chip) windows() ([]window, *KeyError) {
-	windows := []window{{name: "MPIP", address: mpip.Base, size: mpip.WindowSize}}
+	windows := append(interruptWindows(), window{name: "MPIP", address: mpip.Base, size: mpip.WindowSize})
 	add := func(key, name string, address machine.Address, size machine.Size, device machine.Device) {
 		windows = append(windows, window{key, name, address, size, func(*machine.Machine, shared.Network) machine.Device { return device }})
 	}
@@ -81,6 +82,10 @@ func (c Chip) windows() ([]window, *KeyError) {
 			return nil, badKey(key+".model", "%v", err)
 		}
 		add(key, "the UART", config.Address, machine.Size(device.Size()), device)
+	}
+	for i, clint := range c.CLINTs {
+		windows = append(windows, window{fmt.Sprint("clint.", i), "the CLINT", clint.Address, timer.CLINTSize,
+			func(m *machine.Machine, _ shared.Network) machine.Device { return timer.NewCLINT(m, clint) }})
 	}
 	for i, exit := range c.Exits {
 		add(fmt.Sprint("exit.", i), "the exit register", exit.Address, board.ExitSize, exit)

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/devices/board"
+	"github.com/coremesh/coremesh/devices/mailbox"
 	"github.com/coremesh/coremesh/devices/mpip"
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/devices/shared"
+	"github.com/coremesh/coremesh/devices/timer"
 	"github.com/coremesh/coremesh/devices/uart"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/mpi"
@@ -28,12 +30,15 @@ type Chip struct {
 	Cores       []CoreGroup    `toml:"cores" json:"cores" comment:"one table for each group; ranks follow in order"`
 	NoC         noc.Config     `toml:"noc" json:"noc"`
 	MPIP        mpip.Config    `toml:"mpip" json:"mpip"`
+	Mailbox     mailbox.Config `toml:"mailbox" json:"mailbox"`
+	Interrupts  Interrupts     `toml:"interrupts" json:"interrupts"`
 	Collectives mpi.Algorithms `toml:"collectives,omitempty" json:"collectives,omitempty" comment:"MPI's algorithms; default: by size"`
 
-	Shared    []shared.Config  `toml:"shared" json:"shared" comment:"memory that all cores can address"`
-	UARTs     []uart.Config    `toml:"uart,omitempty" json:"uart,omitempty"`
-	Exits     []board.Exit     `toml:"exit,omitempty" json:"exit,omitempty"`
-	Constants []board.Constant `toml:"constant,omitempty" json:"constant,omitempty"`
+	Shared    []shared.Config     `toml:"shared" json:"shared" comment:"memory that all cores can address"`
+	UARTs     []uart.Config       `toml:"uart,omitempty" json:"uart,omitempty"`
+	CLINTs    []timer.CLINTConfig `toml:"clint,omitempty" json:"clint,omitempty"`
+	Exits     []board.Exit        `toml:"exit,omitempty" json:"exit,omitempty"`
+	Constants []board.Constant    `toml:"constant,omitempty" json:"constant,omitempty"`
 }
 
 // CoreGroup is a run of ranks that are alike. But for Count, a zero stands for the default.
@@ -53,10 +58,12 @@ type CoreGroup struct {
 // NewChip returns the default chip with a number of equal cores.
 func NewChip(cores int) Chip {
 	return Chip{
-		Cores:  []CoreGroup{{Count: cores, Clock: DefaultClock, RAM: DefaultRAM}},
-		NoC:    noc.DefaultConfig(),
-		MPIP:   mpip.DefaultConfig(),
-		Shared: []shared.Config{shared.DefaultConfig()},
+		Cores:      []CoreGroup{{Count: cores, Clock: DefaultClock, RAM: DefaultRAM}},
+		NoC:        noc.DefaultConfig(),
+		MPIP:       mpip.DefaultConfig(),
+		Mailbox:    mailbox.DefaultConfig(),
+		Interrupts: Interrupts{Period: machine.DefaultInterruptPeriod},
+		Shared:     []shared.Config{shared.DefaultConfig()},
 	}
 }
 

@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/coremesh/coremesh/devices/mpip"
@@ -36,7 +37,7 @@ func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d 
 			return d, badKey(w.key+".address", "%v", err)
 		}
 	}
-	if job.Attach != nil {
+	if err = d.attachInterrupts(m, chip); err == nil && job.Attach != nil {
 		err = job.Attach(m, d.network)
 	}
 	return d, err
@@ -58,7 +59,7 @@ func (c Chip) validateDevices() error {
 	if key, err := c.Collectives.Validate(); err != nil {
 		return badKey("collectives."+key, "%v", err)
 	}
-	if err := c.validateWindows(); err != nil {
+	if err := cmp.Or(c.validateInterrupts(), c.validateWindows()); err != nil {
 		return err
 	}
 	err := c.NoC.Validate(c.CoreCount())

@@ -27,11 +27,12 @@ type Job struct {
 	// Env is the guests' whole environment, as NAME=VALUE.
 	Env []string
 	// Seed, if not 0, perturbs the timing of messages, repeatably.
-	Seed    uint64
-	Limits  machine.Limits
-	Measure machine.Measure
-	Trace   Trace
-	IO      semihost.Config
+	Seed     uint64
+	Failures []machine.Failure
+	Limits   machine.Limits
+	Measure  machine.Measure
+	Trace    Trace
+	IO       semihost.Config
 
 	// Debugger, such as a gdb.Server, steers the run.
 	Debugger         machine.Debugger

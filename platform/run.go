@@ -13,13 +13,14 @@ import (
 // is an outcome in the Result. An error is the caller's or the host's: it comes
 // with a Result only if the guests' output or the trace could not be written.
 func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
-	if err := cmp.Or(chip.Validate(), job.validate(), job.Trace.validate(chip.CoreCount())); err != nil {
+	if err := cmp.Or(chip.Validate(), job.validate(), job.validateFailures(chip.CoreCount()), job.Trace.validate(chip.CoreCount())); err != nil {
 		return nil, err
 	}
 	chip = chip.withDefaults()
 	config := machine.Config{
 		Env: job.Env, IO: job.IO, Limits: job.Limits, Measure: job.Measure, Tracing: job.Trace.tracing(), Native: job.Engine != EngineClosure,
 		Threads: cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), Progress: job.Progress, Listing: job.Listing,
+		InterruptPeriod: uint64(chip.Interrupts.Period), Failures: job.Failures,
 		Debugger: job.Debugger, InstructionTrace: job.InstructionTrace,
 	}
 	result := newResult(chip, job)

@@ -33,6 +33,8 @@ type Arch struct {
 
 	// Firmware is nil if cores only run programs for Linux.
 	Firmware *Firmware
+	// Interrupts is nil if cores take none.
+	Interrupts *Interrupts
 	// DebugView describes the registers to a debugger.
 	DebugView func() DebugView
 

@@ -66,6 +66,13 @@ func (r *Region) Access(a *machine.Access) machine.Reply {
 	return p.access(a)
 }
 
+// CoreFinished implements machine.FinishListener. A lost core must not keep a word locked.
+func (r *Region) CoreFinished(c *machine.Core, _ int) {
+	if p := r.ports[c.ID()]; p != nil && p.locked != nil {
+		p.locked.next()
+	}
+}
+
 // Explain implements machine.Explainer.
 func (r *Region) Explain(c *machine.Core) machine.Wait {
 	p := r.ports[c.ID()]

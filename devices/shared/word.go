@@ -56,6 +56,9 @@ func (w *word) serve(p *port) (over bool) {
 		p.reply(true)
 		return true
 	case cpu.AtomicLoad, cpu.AtomicStore:
+		if p.core.Lost() {
+			return true
+		}
 		// The home does the whole operation, but only the core knows what that is. So the
 		// core runs its instruction now, which takes no time, and then waits for the reply.
 		p.locked = w

@@ -23,6 +23,11 @@ const (
 	// Sleep: an instruction that waits for an interrupt has retired.
 	// Exit.Address is its own address.
 	Sleep
+	// Unmask: an instruction that may have let in an interrupt has retired.
+	Unmask
+	// Return: an instruction that leaves a handler is counted, and the rest is for
+	// translate.Interrupts.Return to do.
+	Return
 
 	// Hook: the core has come to a place that the machine watches, at PC.
 	Hook

@@ -84,13 +84,7 @@ func (b Builder) BranchLikely(cond ir.Cond, x, y ir.Value, target uint32) {
 }
 
 // SystemCall ends the run after the instruction.
-func (b Builder) SystemCall() {
-	if b.lowerSlot == nil {
-		b.Refuse()
-	} else {
-		b.Stop(cpu.SystemCall)
-	}
-}
+func (b Builder) SystemCall() { b.StopOrRefuse(cpu.SystemCall) }
 
 // Marker ends the run if the machine listens to code. In a slot it does nothing.
 func (b Builder) Marker(code uint64, value ir.Value) {

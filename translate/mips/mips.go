@@ -2,7 +2,7 @@
 // volume II of its architecture manual defines it. The FPU has 32 registers of 32 bits,
 // with doubles in even pairs, and the legacy NaNs. It never traps, and its Cause field
 // reads as zero. Misaligned loads and stores work, as under Linux; misaligned atomics
-// fault.
+// fault. Kernel mode has only what interrupts need.
 package mips
 
 import (
@@ -48,7 +48,7 @@ func Encodings() []delayslot.Encoding { return delayslot.Encodings(allRows()) }
 
 // MIPS32 returns the architecture.
 func MIPS32() *translate.Arch {
-	set := delayslot.NewSet(binary.LittleEndian, allRows(), gaps(), fieldsOf)
+	set := delayslot.NewSet(binary.LittleEndian, append(allRows(), kernelRows()...), gaps(), fieldsOf)
 	names := append(generalNames[:], "lo", "hi", "reservation")
 	for n := range conditionCodes {
 		names = append(names, "fcc"+strconv.Itoa(n))
@@ -69,6 +69,7 @@ func MIPS32() *translate.Arch {
 		ReturnAddress: ra,
 		Syscall:       translate.SyscallABI{Number: v0, Args: [6]cpu.Reg{a0, a1, a2, a3}, Result: v0},
 		Busiest:       []cpu.Reg{v0, v1, a0, sp, a1, s0, a2, a3, ra, s1, t0},
+		Interrupts:    interrupts(),
 		DebugView:     debugView,
 		Lower:         set.Lower,
 		Disassemble:   set.Disassemble,

@@ -1,8 +1,8 @@
 // Package or1k is the front end for OpenRISC 1000 in user mode, as version 1.3 of its
 // architecture manual defines it: ORBIS32, ORFPX32 and ORFPX64A32, big-endian, with
 // delay slots. Register 0 is wired to zero. Misaligned loads and stores work, as under
-// Linux; misaligned atomics fault. The overflow flag is not kept, since only a
-// supervisor can read it.
+// Linux; misaligned atomics fault. Supervisor mode has only what interrupts need, and
+// the overflow flag is not kept.
 package or1k
 
 import (
@@ -39,7 +39,7 @@ func Encodings() []delayslot.Encoding { return delayslot.Encodings(allRows()) }
 
 // OR1K returns the architecture.
 func OR1K() *translate.Arch {
-	set := delayslot.NewSet(binary.BigEndian, allRows(), gaps(), fieldsOf)
+	set := delayslot.NewSet(binary.BigEndian, append(allRows(), supervisorRows()...), gaps(), fieldsOf)
 	var names []string
 	for reg := range delayslot.Low {
 		names = append(names, name(reg))
@@ -56,6 +56,7 @@ func OR1K() *translate.Arch {
 		ReturnAddress: link,
 		Syscall:       translate.SyscallABI{Number: 11, Args: [6]cpu.Reg{3, 4, 5, 6, 7, 8}, Result: 11},
 		Busiest:       []cpu.Reg{17, 3, sp, 19, 11, 4, 16, 21, link, 5, 18},
+		Interrupts:    interrupts(),
 		DebugView:     debugView,
 		Lower:         set.Lower,
 		Disassemble:   set.Disassemble,

@@ -56,7 +56,7 @@ func moveFromSpecial(b builder, i fields) {
 	case cycles, cycles + 1:
 		b.SetR(i.d, b.Counter(ir.GetCycles, k-cycles))
 	default:
-		b.Refuse()
+		b.SetR(i.d, readSupervisor(b, k))
 	}
 }
 
@@ -74,7 +74,7 @@ func moveToSpecial(b builder, i fields) {
 	case macLo, macHi:
 		b.Set(delayslot.Low+cpu.Reg(i.split-macLo), value)
 	default:
-		b.Refuse()
+		writeSupervisor(b, int(uint16(i.split)), value)
 	}
 }
 

@@ -13,12 +13,12 @@ func findMachineCSR(word ir.Type, number int64) csr {
 	within := func(first, last int64) bool { return first <= number && number <= last }
 	switch {
 	case number == 0x300:
-		return csr{readStatus, writeStatus}
+		return unmasking(csr{readStatus, writeStatus})
 	case number == 0x301: // misa
 		const extensions = 0x10112d // a bit for each of the letters A, C, D, F, I, M and U
 		return fixed(int64(word.Bits()/32<<(word.Bits()-2) | extensions))
 	case number == 0x304:
-		return inSlot(mie, 0x888)
+		return unmasking(inSlot(mie, 0x888))
 	case number == 0x305:
 		return inSlot(mtvec, ^2)
 	case number == 0x306:
@@ -31,6 +31,8 @@ func findMachineCSR(word ir.Type, number int64) csr {
 		return inSlot(mcause, -1)
 	case number == 0x343:
 		return inSlot(mtval, -1)
+	case number == 0x344:
+		return csr{inSlot(mip, -1).read, fixed(0).write}
 	case number == 0xb00, number == 0xb80 && word == ir.I32: // mcycle, mcycleh
 		return machineCounter(ir.GetCycles, cycleOffset, number == 0xb80)
 	case number == 0xb02, number == 0xb82 && word == ir.I32: // minstret, minstreth
@@ -44,7 +46,7 @@ func findMachineCSR(word ir.Type, number int64) csr {
 	case number == 0x180, within(0x302, 0x303), // satp, medeleg, mideleg
 		number == 0x307, number == 0x30a, number == 0x310, number == 0x31a, // mtvt, menvcfg, mstatush, menvcfgh
 		number == 0x320, within(0x323, 0x33f), within(0xb03, 0xb1f), within(0xb83, 0xb9f), // mcountinhibit, event counters
-		number == 0x344, within(0x3a0, 0x3ef), within(0x7a0, 0x7a5), // mip, memory protection, triggers
+		within(0x3a0, 0x3ef), within(0x7a0, 0x7a5), // memory protection, triggers
 		within(0x7c0, 0x7ff), within(0xbc0, 0xbff), within(0x800, 0x8ff): // the vendor's own
 		return fixed(0)
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // The slots of machine mode, as the privileged specification defines it for a core
-// with machine and user modes and no source of interrupts. A program for Linux stays
-// in user mode.
+// with machine and user modes. A program for Linux stays in user mode unless it asks
+// for interrupts.
 const (
 	privilege = reservation + 1 + iota
 	mstatus
@@ -23,6 +23,7 @@ const (
 	mie
 	mcounteren
 	mhartid
+	mip
 	// What the guest's writes have added to the counters.
 	cycleOffset
 	instretOffset
@@ -71,14 +72,19 @@ func (b builder) requireMachineMode() {
 
 func returnFromTrap(b builder, _ fields) {
 	b.requireMachineMode()
-	status := b.Get(b.word, mstatus)
-	field := func(mask, shift int64) ir.Value {
-		return b.Binary(ir.ShiftRight, b.Binary(ir.And, status, b.constant(mask)), b.constant(shift))
-	}
-	b.Set(privilege, field(statusMPP, mppShift))
-	rest := b.Binary(ir.Or, field(^(statusMPP|statusMIE), 0), b.constant(statusMPIE))
-	b.Set(mstatus, b.Binary(ir.Or, rest, field(statusMPIE, enableShift)))
-	b.JumpIndirect(b.Get(b.word, mepc), ir.Plain)
+	b.Stop(cpu.Return)
+}
+
+func enterHandler(s *cpu.State, from, handler uint64) {
+	status := s.Reg[mstatus]
+	s.Reg[mstatus] = status&^(statusMPP|statusMPIE|statusMIE) | status&statusMIE<<enableShift | s.Reg[privilege]<<mppShift
+	s.Reg[mepc], s.Reg[privilege], s.Reg[reservation], s.PC = from, machineMode, 0, handler
+}
+
+func leaveHandler(s *cpu.State) {
+	status := s.Reg[mstatus]
+	s.Reg[mstatus] = status&^(statusMPP|statusMIE) | statusMPIE | status&statusMPIE>>enableShift
+	s.Reg[privilege], s.PC = status&statusMPP>>mppShift, s.Reg[mepc]
 }
 
 func firmware() *translate.Firmware {
@@ -137,9 +143,7 @@ func trap(s *cpu.State, memory translate.Memory) bool {
 		return false
 	}
 	s.Reg[mcause], s.Reg[mtval] = cause(s, memory)
-	status := s.Reg[mstatus]
-	s.Reg[mstatus] = status&^(statusMPP|statusMPIE|statusMIE) | status&statusMIE<<enableShift | s.Reg[privilege]<<mppShift
-	s.Reg[mepc], s.Reg[privilege], s.Reg[reservation], s.PC = pc, machineMode, 0, handler
+	enterHandler(s, pc, handler)
 	return true
 }
 

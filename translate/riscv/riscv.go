@@ -81,6 +81,7 @@ func newArch(name string, class elf.Class, word ir.Type) *translate.Arch {
 		Syscall:       translate.SyscallABI{Number: a7, Args: [6]cpu.Reg{a0, a1, a2, a3, a4, a5}, Result: a0},
 		Busiest:       []cpu.Reg{a5, a0, a4, sp, s0, a1, a2, a3, ra, s1, s2},
 		Firmware:      firmware(),
+		Interrupts:    interrupts(f.word),
 		DebugView:     f.debugView,
 		Lower:         f.lower,
 		Disassemble:   f.disassemble,

@@ -1,8 +1,11 @@
-/* Counters, named regions and the identity of a simulated core. */
+/* Counters, named regions, devices and the identity of a simulated core. */
 #ifndef COREMESH_H
 #define COREMESH_H
 
+#include <coremesh_interrupt.h>
 #include <coremesh_isa.h>
+#include <coremesh_mailbox.h>
+#include <coremesh_timer.h>
 #include <stddef.h>
 #include <stdint.h>
 

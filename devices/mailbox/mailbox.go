@@ -1,0 +1,145 @@
+// Package mailbox carries short messages between cores, over the network on chip, and
+// raises an interrupt for each. It also announces the loss of a core, once the last of
+// that core's messages has arrived.
+package mailbox
+
+import (
+	"fmt"
+
+	"github.com/coremesh/coremesh/devices/interrupt"
+	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Config sizes the device. Start from DefaultConfig.
+type Config struct {
+	Slots int `toml:"slots" json:"slots" comment:"messages in each mailbox; the sender of one more waits"`
+}
+
+// MaxSlots bounds Config.Slots.
+const MaxSlots = 1 << 24
+
+// DefaultConfig has room for two messages from every core of the largest chip.
+func DefaultConfig() Config { return Config{Slots: 1 << 16} }
+
+// Network carries the messages, in order between each pair of cores.
+type Network interface {
+	Send(now machine.Time, m noc.Message)
+}
+
+// Device is the mailboxes of all cores.
+type Device struct {
+	machine    *machine.Machine
+	network    Network
+	controller *interrupt.Controller
+	config     Config
+	parameters []parameters
+	ports      []*port // nil until used
+	// losses lists the lost cores in the order of their announcement.
+	losses []int
+}
+
+// parameters are the registers that only their own core's accesses use.
+type parameters [interrupt.Mailboxes]struct{ to, address uint32 }
+
+// port is one core's end of the device.
+type port struct {
+	device *Device
+	core   *machine.Core
+	boxes  [interrupt.Mailboxes]box
+	// blocked counts its messages that wait for room, and travelling those in the network.
+	blocked, travelling int
+	lastBlocked         *box
+}
+
+// Attach maps the mailboxes at Base on the bus of m's cores.
+func Attach(m *machine.Machine, network Network, controller *interrupt.Controller, config Config) error {
+	return m.Map("the mailboxes", Base, WindowSize, &Device{
+		machine: m, network: network, controller: controller, config: config,
+		parameters: make([]parameters, m.Cores()), ports: make([]*port, m.Cores()),
+	})
+}
+
+func (d *Device) portOf(core int) *port {
+	if d.ports[core] == nil {
+		p := &port{device: d, core: d.machine.Core(core)}
+		for number := range p.boxes {
+			p.boxes[number] = box{port: p, number: number}
+		}
+		d.ports[core] = p
+	}
+	return d.ports[core]
+}
+
+// PrivateAccess implements machine.PrivateDevice.
+func (d *Device) PrivateAccess(a *machine.Access) (value uint64, served bool) {
+	switch own := &d.parameters[a.Core.ID()][a.Offset/Stride]; {
+	case a.Kind != cpu.Store || a.Size != 4:
+		return 0, false
+	case a.Offset%Stride == RegTo:
+		own.to = uint32(a.Value)
+	case a.Offset%Stride == RegAddress:
+		own.address = uint32(a.Value)
+	default:
+		return 0, false
+	}
+	return 0, true
+}
+
+// Access implements machine.Device.
+func (d *Device) Access(a *machine.Access) machine.Reply {
+	number, register := int(a.Offset/Stride), a.Offset%Stride
+	p, own := d.portOf(a.Core.ID()), d.parameters[a.Core.ID()][number]
+	switch writes := a.Size == 4 && a.Kind == cpu.Store; {
+	case writes && register == RegSend:
+		return p.send(number, own.to, uint64(own.address), a.Value)
+	case writes && register == RegReceive:
+		p.boxes[number].receive(uint64(own.address), a.Value)
+		return machine.Done(0)
+	case a.Size == 4 && a.Kind == cpu.Load:
+		if value, ok := d.read(register, p.boxes[number].arrived.head, own.to); ok {
+			return a.Core.Poll(uint64(value))
+		}
+	}
+	a.Core.Fault(0, fmt.Sprintf("made an access that the mailboxes have no register for, at %#x,", Base+a.Offset))
+	return machine.Done(0)
+}
+
+func (d *Device) read(register uint64, oldest *message, index uint32) (value uint32, ok bool) {
+	switch {
+	case register == RegSize && oldest != nil:
+		return uint32(len(oldest.bytes)), true
+	case register == RegSender && oldest != nil:
+		return uint32(oldest.from.core.ID()), true
+	case register == RegLosses:
+		return uint32(len(d.losses)), true
+	case register == RegLost && index < uint32(len(d.losses)):
+		return uint32(d.losses[index]), true
+	}
+	return Empty, register == RegSize || register == RegSender || register == RegLost
+}
+
+// Explain implements machine.Explainer.
+func (d *Device) Explain(c *machine.Core) machine.Wait {
+	if p := d.ports[c.ID()]; p.blocked > 0 {
+		full := p.lastBlocked
+		return machine.Wait{
+			What: fmt.Sprintf("for room in mailbox %d of rank %d", full.number, full.port.core.ID()), Group: "for room in a mailbox",
+			Obstacle: fmt.Sprintf("it holds %d messages (mailbox.slots)", full.taken),
+		}
+	}
+	return machine.Wait{What: "for a message in a mailbox"}
+}
+
+// CoreFinished implements machine.FinishListener.
+func (d *Device) CoreFinished(c *machine.Core, _ int) {
+	if p := d.ports[c.ID()]; p != nil {
+		for number := range p.boxes {
+			p.boxes[number].close()
+		}
+	}
+	if c.Lost() {
+		d.portOf(c.ID()).lose()
+	}
+}

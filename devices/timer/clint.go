@@ -1,0 +1,106 @@
+package timer
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/translate"
+)
+
+// The layout of SiFive's core-local interruptor, which has room for CLINTCores.
+const (
+	CLINTSize  = 0x10000
+	CLINTCores = 4095
+
+	clintCompare = 0x4000 // mtimecmp of each core; msip, 4 bytes for each, lies below
+	clintTime    = 0xbff8 // mtime
+)
+
+// CLINTConfig places a CLINT.
+type CLINTConfig struct {
+	Address machine.Address   `toml:"address" json:"address"`
+	Clock   machine.Frequency `toml:"clock,omitempty" json:"clock,omitempty" comment:"of mtime; default: that of rank 0"`
+}
+
+// CLINT drives the timer and software pins of the cores.
+type CLINT struct {
+	machine *machine.Machine
+	clock   machine.Clock
+	// offset is what writes have added to mtime.
+	offset uint64
+	harts  []hart
+}
+
+type hart struct {
+	core              *machine.Core
+	software, compare uint64
+	alarm             *alarm
+}
+
+// NewCLINT returns a CLINT for the cores of m, whose timers do not expire until they are set.
+func NewCLINT(m *machine.Machine, config CLINTConfig) *CLINT {
+	d := &CLINT{machine: m, clock: machine.NewClock(cmp.Or(config.Clock, m.Core(0).Clock().Frequency()))}
+	for id := range min(m.Cores(), CLINTCores) {
+		c := m.Core(id)
+		c.Expect(translate.SoftwarePin, machine.Never, m.Cores() > 1)
+		d.harts = append(d.harts, hart{core: c, compare: math.MaxUint64, alarm: newAlarm(m, func() {
+			c.Expect(translate.TimerPin, machine.Never, false)
+			c.Drive(translate.TimerPin, true)
+		})})
+	}
+	return d
+}
+
+// ticks returns the whole periods of the clock so far.
+func (d *CLINT) ticks() uint64 { return d.clock.Cycles(d.machine.Now()+1) - 1 }
+
+// Access implements machine.Device. What is no register reads as 0.
+func (d *CLINT) Access(a *machine.Access) machine.Reply {
+	switch id := a.Offset / 4; {
+	case a.Offset >= clintTime && a.Offset < clintTime+8:
+		now := d.ticks() + d.offset
+		if !update(&now, a, a.Offset%8) {
+			return machine.Done(now >> (a.Offset % 8 * 8) & a.Mask())
+		}
+		d.offset = now - d.ticks()
+		for i := range d.harts {
+			d.schedule(&d.harts[i])
+		}
+	case a.Offset >= clintCompare && (a.Offset-clintCompare)/8 < uint64(len(d.harts)):
+		h := &d.harts[(a.Offset-clintCompare)/8]
+		if !update(&h.compare, a, a.Offset%8) {
+			return machine.Done(h.compare >> (a.Offset % 8 * 8) & a.Mask())
+		}
+		d.schedule(h)
+	case id < uint64(len(d.harts)) && a.Offset%4 == 0:
+		h := &d.harts[id]
+		if !update(&h.software, a, 0) {
+			return machine.Done(h.software)
+		}
+		h.software &= 1
+		h.core.Drive(translate.SoftwarePin, h.software != 0)
+	}
+	return machine.Done(0)
+}
+
+// update reports whether an access writes, and if so puts its bytes into a register.
+func update(register *uint64, a *machine.Access, offset uint64) bool {
+	if a.Kind.Writes() {
+		*register = *register&^(a.Mask()<<(8*offset)) | a.Value<<(8*offset)
+	}
+	return a.Kind.Writes()
+}
+
+func (d *CLINT) schedule(h *hart) {
+	due := machine.Never
+	switch now := d.ticks() + d.offset; {
+	case h.compare <= now:
+		due = 0
+	case h.compare-now < d.clock.Cycles(machine.Horizon):
+		due = d.clock.Time(h.compare - d.offset)
+	}
+	h.core.Drive(translate.TimerPin, due == 0)
+	h.core.Expect(translate.TimerPin, due, false)
+	h.alarm.set(due)
+}

@@ -1,0 +1,73 @@
+package machine
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Failure stops a core at a time, for good and without warning.
+type Failure struct {
+	Core int  `json:"core"`
+	At   Time `json:"time_ps"`
+}
+
+func (m *Machine) planFailures() {
+	for _, failure := range m.config.Failures {
+		c := &m.cores[failure.Core]
+		p := c.needPins()
+		p.lostAt = min(p.lostAt, failure.At)
+	}
+	for id := range m.cores {
+		if c := &m.cores[id]; c.pins != nil && c.pins.lostAt <= m.config.Limits.Time {
+			c.sampleAt = c.Clock().Cycles(c.pins.lostAt)
+			m.Post(c.pins.lostAt, (*loss)(c))
+		}
+	}
+}
+
+// Lost reports whether a Failure has stopped the core. It then counts as Finished, and
+// Wake does nothing.
+func (c *Core) Lost() bool { return c.lost }
+
+// Departure says how a core that is Finished has gone, as "rank 3 has finished".
+func (c *Core) Departure() string {
+	if c.lost {
+		return fmt.Sprintf("rank %d was lost", c.id)
+	}
+	return fmt.Sprintf("rank %d has finished", c.id)
+}
+
+type loss Core
+
+// Fire lets a running core come to its next interaction, which never commits.
+func (l *loss) Fire(Time) {
+	c, m := (*Core)(l), l.machine
+	if c.Finished() {
+		return
+	}
+	if c.settle(); c.phase == open {
+		return // the host is ending the run
+	}
+	c.commitCounts()
+	c.lost, m.losses = true, append(m.losses, c)
+	m.order.set(c.ID(), Never)
+	if len(m.losses) == len(m.cores) {
+		m.end(&ending{OutcomeFailed, 1, "no rank is left"})
+	}
+	m.finish(c, 0)
+}
+
+// withLosses begins a report with the cores that were lost, since they explain the rest.
+func (m *Machine) withLosses(report string) string {
+	if len(m.losses) == 0 {
+		return report
+	}
+	var parts []string
+	for _, c := range m.losses[:min(len(m.losses), shownRanges)] {
+		parts = append(parts, fmt.Sprintf("%s at %v", c.Departure(), c.pins.lostAt))
+	}
+	if more := len(m.losses) - len(parts); more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return strings.TrimSuffix(strings.Join(parts, ", ")+" (--fail); "+report, "; ")
+}
