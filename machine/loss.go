@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -9,6 +10,16 @@ import (
 type Failure struct {
 	Core int  `json:"core"`
 	At   Time `json:"time_ps"`
+}
+
+// ParseFailure reads CORE@TIME.
+func ParseFailure(text string) (failure Failure, err error) {
+	core, at, found := strings.Cut(text, "@")
+	if failure.Core, err = strconv.Atoi(strings.TrimSpace(core)); err != nil || !found {
+		return failure, fmt.Errorf("%q is not a failure: write CORE@TIME, as in 3@2ms", text)
+	}
+	failure.At, err = ParseTime(at)
+	return failure, err
 }
 
 func (m *Machine) planFailures() {

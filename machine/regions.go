@@ -9,7 +9,7 @@ import (
 const (
 	markerOpenRegion  = 1
 	markerCloseRegion = 2
-	regionMarkers     = 1<<markerOpenRegion | 1<<markerCloseRegion
+	regionMarkers     = 1<<markerOpenRegion | 1<<markerCloseRegion | 1<<markerEvent
 
 	maxRegions    = 4096 // on each core
 	maxRegionName = 255
@@ -21,6 +21,7 @@ type regionTable struct {
 	byName  map[string]*region
 	ordered []*region
 	changed []*region
+	events  eventCounts
 }
 
 type region struct {
@@ -39,6 +40,10 @@ type tally struct {
 // markRegion serves the marker at which the core has stopped, unless it is a bad one.
 func (c *Core) markRegion() bool {
 	s := c.state
+	if s.Exit.Code == markerEvent {
+		c.countEvent()
+		return true
+	}
 	name, ok := (*ownMemory)(c).Text(s.Exit.Value, maxRegionName+1)
 	if !ok {
 		return false
@@ -68,12 +73,14 @@ func (c *Core) closeRegion(r *region) {
 }
 
 // changeRegion returns a region whose live counts the caller will update.
-func (c *Core) changeRegion(name []byte) *region {
+func (c *Core) changeRegion(name []byte) *region { return c.needRegions().change(name) }
+
+func (c *Core) needRegions() *regionTable {
 	if c.regions == nil {
 		c.regions = &regionTable{byName: map[string]*region{}}
 	}
 	c.regionsChanged = true
-	return c.regions.change(name)
+	return c.regions
 }
 
 func (c *Core) badMarker() (what, cure string) {
@@ -116,7 +123,7 @@ func (t *regionTable) commit() {
 	for _, r := range t.changed {
 		r.committed, r.changed = r.live, false
 	}
-	t.changed = t.changed[:0]
+	t.changed, t.events.committed = t.changed[:0], t.events.live
 }
 
 // regionResults counts a region that is still open up to the core's last interaction.

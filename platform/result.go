@@ -12,6 +12,7 @@ import (
 
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/worksteal"
 )
 
 const (
@@ -27,21 +28,23 @@ type Result struct {
 	Messages uint64 `json:"messages"`
 	Bytes    uint64 `json:"bytes"`
 	machine.Result
-	Network noc.Stats `json:"network"`
+	Worksteal worksteal.Counts `json:"worksteal"`
+	Network   noc.Stats        `json:"network"`
 }
 
 // Setup holds what is needed to repeat a run.
 type Setup struct {
 	Version string `json:"version"`
 	// Programs has one entry for each group of cores.
-	Programs        []Program    `json:"programs"`
-	Env             []string     `json:"env,omitempty"`
-	Seed            uint64       `json:"seed"`
-	MaxInstructions uint64       `json:"max_instructions,omitempty"`
-	MaxTime         machine.Time `json:"max_time_ps,omitempty"`
-	Functions       []string     `json:"region,omitempty"`
-	Until           string       `json:"until,omitempty"`
-	Platform        Chip         `json:"platform"`
+	Programs        []Program         `json:"programs"`
+	Env             []string          `json:"env,omitempty"`
+	Seed            uint64            `json:"seed"`
+	Failures        []machine.Failure `json:"fail,omitempty"`
+	MaxInstructions uint64            `json:"max_instructions,omitempty"`
+	MaxTime         machine.Time      `json:"max_time_ps,omitempty"`
+	Functions       []string          `json:"region,omitempty"`
+	Until           string            `json:"until,omitempty"`
+	Platform        Chip              `json:"platform"`
 }
 
 // Program identifies what a group of cores ran.
@@ -54,7 +57,7 @@ type Program struct {
 
 func newResult(chip Chip, job Job) *Result {
 	return &Result{Format: resultFormat, Setup: Setup{
-		Version: Version(), Env: job.Env, Seed: job.Seed, Platform: chip,
+		Version: Version(), Env: job.Env, Seed: job.Seed, Failures: job.Failures, Platform: chip,
 		MaxInstructions: job.Limits.Instructions, MaxTime: job.Limits.Time,
 		Functions: job.Measure.Functions, Until: job.Measure.Until,
 	}}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/worksteal"
 )
 
 // Run runs a job on a chip; cancelling ctx interrupts it. Whatever the guests do
@@ -61,5 +62,6 @@ func Run(ctx context.Context, chip Chip, job Job) (*Result, error) {
 		err = fmt.Errorf("cannot write the program's output: %w", err)
 	}
 	attached.report(result)
+	result.Worksteal = worksteal.NewCounts(m.Events())
 	return result, cmp.Or(err, traced.end(*result))
 }

@@ -55,6 +55,7 @@ const (
 	sysCoreID         = 0x4340
 	sysCoreCount      = 0x4341
 	sysCounter        = 0x4342
+	sysPrintOnce      = 0x4343
 )
 
 // ServePrivate serves the calls that no other core can observe. Different
@@ -100,6 +101,8 @@ func (p *Process) serveFileCall(call *Call) int64 {
 	switch args := &call.Args; call.Number {
 	case sysWrite:
 		return p.write(args[0], args[1], args[2])
+	case sysPrintOnce:
+		return p.printOnce(args[0], args[1], args[2])
 	case sysRead:
 		return p.read(args[0], args[1], args[2])
 	case sysOpenat:

@@ -44,7 +44,7 @@ func dialectOf(arch *translate.Arch) *dialect {
 type callRow struct{ generic32, generic64, arm, mips uint64 }
 
 func callNumbers(own func(callRow) uint64) map[uint64]uint64 {
-	calls := map[uint64]uint64{sysCoreID: sysCoreID, sysCoreCount: sysCoreCount, sysCounter: sysCounter}
+	calls := map[uint64]uint64{sysCoreID: sysCoreID, sysCoreCount: sysCoreCount, sysCounter: sysCounter, sysPrintOnce: sysPrintOnce}
 	for _, row := range []callRow{
 		{sysGetcwd, 17, 183, 4203},
 		{sysMkdirat, 34, 323, 4289},

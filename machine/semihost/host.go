@@ -45,6 +45,7 @@ type Host struct {
 	warn      func(format string, args ...any)
 	// warnedOfRoot keeps a program that probes many paths to one warning.
 	warnedOfRoot bool
+	printedOnce  uint64 // the texts that printOnce has written
 }
 
 // New opens the root. Warn receives advice for the user.

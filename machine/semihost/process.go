@@ -28,10 +28,11 @@ type Process struct {
 	heap    cpu.Range
 	brk     uint64
 	// highestBrk bounds the part of the heap that may no longer be zero.
-	highestBrk uint64
-	output     [2]lineWriter
-	files      []descriptor // nil until the first call that needs one
-	lastError  int64        // of standard semihosting
+	highestBrk  uint64
+	output      [2]lineWriter
+	files       []descriptor // nil until the first call that needs one
+	printedOnce uint64       // its calls of printOnce
+	lastError   int64        // of standard semihosting
 }
 
 // NewProcess adds the next rank.

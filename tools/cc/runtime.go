@@ -24,10 +24,8 @@ func (t *Toolchain) buildRuntime(notes io.Writer) error {
 		}
 	}
 	return buildOnce(filepath.Join(t.runtime, finishedArchive), func() {}, func(workshop string) error {
-		for file, content := range t.sources {
-			if err := writeFile(filepath.Join(t.runtime, file), []byte(content)); err != nil {
-				return err
-			}
+		if err := t.sources.writeTo(t.runtime); err != nil {
+			return err
 		}
 		var units []string
 		for _, unit := range t.sources.units() {

@@ -15,6 +15,7 @@ import (
 	"github.com/coremesh/coremesh/devices/timer"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/mpi"
+	"github.com/coremesh/coremesh/worksteal"
 )
 
 // recipe is the code that says how things are built. It is part of every key of
@@ -37,6 +38,7 @@ func collectRuntime(target Target) (runtimeFiles, error) {
 		"mpip":      mpip.Guest(),
 		"shared":    shared.Guest(),
 		"mpi":       mpi.Guest(),
+		"worksteal": worksteal.Guest(),
 		"recipe":    recipe,
 	} {
 		if err := files.add(name, library, target); err != nil {

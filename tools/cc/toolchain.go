@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -92,13 +91,7 @@ func (t *Toolchain) Run(args []string, stdout, stderr io.Writer) error {
 		return err
 	}
 	defer prune(t.cache, cacheLimit)
-	command := t.command(request)
-	if request.show {
-		_, err := fmt.Fprintln(stdout, shellWords(command.Args))
-		return err
-	}
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
-	return command.Run()
+	return request.carryOut(t.command(request), stdout, stderr)
 }
 
 // compileFlags puts what the runtime and programs share round a compilation's own

@@ -16,7 +16,8 @@ func newCCCommand() *cobra.Command {
 		Use:   "cc [--isa ISA] GCC-ARGS",
 		Short: "Compile and link C for a simulated core, as mpicc does",
 		Long: "Compile and link C for a simulated core, as mpicc does.\n\n" +
-			"ISA is " + cc.DefaultISA + " by default. The other arguments are gcc's; -show prints its command line.",
+			"ISA is " + cc.DefaultISA + " by default, and " + cc.HostISA + " builds a work-stealing program for this machine.\n" +
+			"The other arguments are gcc's; -show prints its command line.",
 		Example:               "  coremesh cc -O2 -g solver.c -o solver\n  make CC=\"coremesh cc\"",
 		DisableFlagParsing:    true,
 		DisableFlagsInUseLine: true,
@@ -28,11 +29,15 @@ func newCCCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			toolchain, err := cc.New(isa)
-			if err != nil {
-				return err
+			compile := cc.RunForHost
+			if !strings.EqualFold(isa, cc.HostISA) {
+				toolchain, err := cc.New(isa)
+				if err != nil {
+					return err
+				}
+				compile = toolchain.Run
 			}
-			err = toolchain.Run(args, command.OutOrStdout(), command.ErrOrStderr())
+			err = compile(args, command.OutOrStdout(), command.ErrOrStderr())
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 				return exitCode(exit.ExitCode())
 			}

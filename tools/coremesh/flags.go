@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -20,6 +21,7 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.IO.Root, "root", "", "let the guests see the files below `DIR` (default: the working directory)")
 	flags.BoolVar(&f.IO.TagOutput, "tag-output", false, "start each line of output with its rank")
 	flags.Uint64Var(&f.Seed, "seed", 0, "perturb the timing of messages repeatably, by a seed `S` other than 0")
+	flags.Func("fail", "stop a core for good at a virtual time, by `CORE@TIME`, as in 3@2ms; may be repeated", f.addFailure)
 	flags.StringArrayVar(&f.Measure.Functions, "region", nil, "count `FUNCTION` of the unchanged program, callees included; may be repeated")
 	flags.StringVar(&f.Measure.Until, "until", "", "end the run well when a core comes to `SYMBOL`")
 	flags.Func("max-instructions", "end the run when a core has run more than `N` instructions", func(text string) (err error) {
@@ -36,6 +38,17 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	})
 	flags.StringVar((*string)(&f.Engine), "engine", string(platform.EngineAuto), "run guest code with engine `E`: auto or closure")
 	flags.IntVar(&f.Threads, "threads", 0, "use `T` host threads (default: all)")
+}
+
+func (f *jobFlags) addFailure(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		failure, err := machine.ParseFailure(text)
+		if err != nil {
+			return err
+		}
+		f.Failures = append(slices.Clip(f.Failures), failure)
+	}
+	return nil
 }
 
 func (f *jobFlags) addVariable(variable string) error {

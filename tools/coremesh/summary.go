@@ -25,6 +25,9 @@ func printDiagnostics(out io.Writer, r *platform.Result) {
 func printSummary(out io.Writer, r *platform.Result) {
 	fmt.Fprintf(out, "coremesh: %s: %s, %s, %s, %s simulated\n", r.Outcome, counted(uint64(len(r.Cores)), "core"),
 		counted(r.Instructions, "instruction"), counted(r.Messages, "message"), r.Time.Rough())
+	if w := r.Worksteal; w.Tasks > 0 {
+		fmt.Fprintf(out, "  work stealing: %s, %s, %s\n", counted(w.Requests, "request"), counted(w.Steals, "steal"), counted(w.Tasks, "task"))
+	}
 	regions := r.RegionTotals()
 	for _, region := range regions[:min(len(regions), shownRegions)] {
 		fmt.Fprintf(out, "  region %q: %s, %s, at most %s on one core\n", region.Name,

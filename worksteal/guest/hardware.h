@@ -1,0 +1,54 @@
+/* The hardware layer: all that the algorithm asks of a chip or of a host. */
+#ifndef CWS_HARDWARE_H
+#define CWS_HARDWARE_H
+
+#include "events.h"
+#include "message.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+struct job;
+struct worker;
+
+/* Each layer's header has struct unit, and these, which the owner's loop needs inline:
+
+   cws_hold and cws_release enclose what cws_answer must not see half done.
+   cws_disturbed tells whether a letter, a loss or an alarm has come since cws_attend. */
+#ifdef __coremesh__
+#include "chip.h"
+#else
+#include "threads.h"
+#endif
+
+/* Runs cws_work on every core, or on this one where all run main. */
+void cws_launch(const struct job *job, worksteal_word *result);
+
+/* A request goes to cws_answer at once, even while its victim computes. A letter waits for
+   cws_receive. Each box keeps the order of arrival. */
+enum box { REQUESTS, LETTERS };
+enum { ALL_OTHERS = -1 }; /* reaches all or none */
+void cws_send(struct worker *w, int to, enum box box, const struct header *bytes, size_t size);
+struct letter *cws_receive(struct worker *w); /* or NULL */
+
+void cws_attend(struct worker *w);
+/* Waits until the core is disturbed, by an alarm unless that is 0. */
+void cws_wait(struct worker *w, uint32_t alarm_ns);
+
+/* The lost cores, in the same order everywhere. One is listed only when all that it sent has come.
+ */
+unsigned cws_losses(void);
+int cws_lost(unsigned index);
+
+/* Tells the result file and the profiler. The code is CWS_MARKER_EVENT or CWS_MARKER_WORK. */
+void cws_mark(struct worker *w, int code, uintptr_t value);
+
+/* Prints, unless another core has printed as many texts before. */
+void cws_print_once(FILE *stream, const char *format, va_list arguments);
+
+/* What the layer calls. Both take messages as they were sent. */
+void cws_work(struct worker *w, const struct job *job, worksteal_word *result);
+void cws_answer(struct worker *w, struct header request);
+
+#endif

@@ -1,0 +1,70 @@
+/* Adaptive work stealing over a range of indices, from begin up to but without end.
+
+   On a chip every core runs main, and all make the same calls in the same order. On the host, main
+   runs once, and threads join in for each call. Calls do not nest.
+
+   If a core is lost, the indices that it ran are run again. So running one twice must do no harm.
+ */
+#ifndef WORKSTEAL_H
+#define WORKSTEAL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Runs the plain loop over a few indices. */
+typedef void worksteal_body(long begin, long end, void *context);
+
+/* Runs body over the whole range. It returns on every core once all of it is done. */
+void worksteal_for(long begin, long end, worksteal_body *body, void *context);
+
+/* A value is an array of these. Each means the same on cores of any word size and byte order. */
+typedef union {
+    uint64_t u;
+    int64_t i;
+    double d;
+} worksteal_word;
+
+#define WORKSTEAL_MAX_WORDS 8000
+
+/* Multiplies value on the right by the item of each index, in order. */
+typedef void worksteal_fold(worksteal_word *value, long begin, long end, void *context);
+
+/* An operation that is associative. It need not be commutative. */
+struct worksteal_operation {
+    size_t words;                   /* in a value */
+    const worksteal_word *identity; /* NULL for zeros */
+    /* Multiplies left on the right by right. */
+    void (*combine)(worksteal_word *left, const worksteal_word *right, void *context);
+    worksteal_fold *fold;
+    /* For a prefix alone. It does what fold does, but value holds the product of all items before
+       begin. So after each item it holds a prefix, which scan puts to use. */
+    worksteal_fold *scan;
+    void *context;
+};
+
+/* Gives every core the product of the items in result, which may be NULL. */
+void worksteal_product(long begin, long end, const struct worksteal_operation *operation,
+                       worksteal_word *result);
+
+/* Likewise, and scans every index. It folds some of them first. */
+void worksteal_prefix(long begin, long end, const struct worksteal_operation *operation,
+                      worksteal_word *result);
+
+/* How later calls share out their range. A static partition, in equal blocks, is for comparison. */
+enum worksteal_partition { WORKSTEAL_ADAPTIVE, WORKSTEAL_STATIC };
+void worksteal_set_partition(enum worksteal_partition partition);
+
+/* The number of the core or thread that calls, from 0, and how many there are, lost or not. */
+int worksteal_core(void);
+int worksteal_cores(void);
+
+/* The rest is for use between calls, by all cores alike. */
+
+/* Zeroed memory that all cores see, or NULL if there is no more. It outlives any core. */
+void *worksteal_shared(size_t size);
+
+/* Print to standard output, and to standard error, once, whichever cores are lost. */
+void worksteal_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void worksteal_eprintf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

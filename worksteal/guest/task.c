@@ -1,0 +1,149 @@
+/* Taking on a range, and running its own part. */
+#include "worker.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+struct task *cws_new_task(struct worker *w, enum role role, const struct header *range) {
+    const struct worksteal_operation *operation = &w->job->operation;
+    struct task *task = cws_allocate(sizeof *task + operation->words * sizeof *task->value);
+    *task = (struct task){
+        .next = w->tasks,
+        .role = role,
+        .id = role == ROOT ? 0 : ++w->last_task_id,
+        .parent = range->sender,
+        .parents_id = range->senders_task,
+        .window = range->window,
+        .first = range->begin,
+        .last = range->end,
+        .reach = range->begin,
+        .goal = range->end,
+        .unscanned = 1,
+    };
+    cws_copy(w, task->value, operation->identity);
+    return w->tasks = task;
+}
+
+struct task *cws_find_task(struct worker *w, uint32_t id) {
+    struct task *task = w->tasks;
+    while (task->id != id)
+        task = task->next;
+    return task;
+}
+
+void cws_free_task(struct worker *w, struct task *task) {
+    struct task **link = &w->tasks;
+    while (*link != task)
+        link = &(*link)->next;
+    *link = task->next;
+    while (task->results)
+        free(cws_pop(&task->results));
+    cws_free_letters(task->joined);
+    free(task);
+}
+
+/* What a head keeps back, it scans while the thieves scan what they have folded. On p equal cores
+   one part in p + 1 is just that. Twice as much leaves room for a fast head, and another window
+   follows. */
+static unsigned long window_size(const struct worker *w, const struct task *head) {
+    unsigned long left = cws_length(head->reach, head->last), cores = cws_survivors(w);
+    if (!w->job->is_static)
+        return cores > 1 ? left - 2 * (left / (cores + 2)) : left;
+    return head->reach == head->first ? left - left / (cores + 1) : left;
+}
+
+void cws_make_ready(struct worker *w, struct task *task) {
+    if (task->role == HEAD) {
+        task->goal = task->reach + window_size(w, task);
+        task->window++;
+    }
+    task->own.begin = task->own.next = task->reach;
+    task->own.end = task->goal, task->own.over = false;
+    task->next_ready = w->ready, w->ready = task;
+}
+
+static void deal_blocks(struct worker *w, struct task *task) {
+    for (uint32_t others = cws_survivors(w) - 1; others > 0; others--) {
+        unsigned long count = cws_length(task->own.next, task->own.end) / (others + 1);
+        if (count > 0)
+            cws_give(w, task, cws_survivor_after(w, others), BLOCK, count);
+    }
+}
+
+void cws_adopt(struct worker *w, const struct letter *letter) {
+    bool is_gap = letter->header.kind == GAP;
+    struct task *task = cws_new_task(w, is_gap && w->job->is_prefix ? HEAD : FOLD, &letter->header);
+    if (task->role == HEAD)
+        cws_copy(w, task->value, letter->value);
+    cws_note(w, CWS_EVENT_TASK, 0);
+    cws_make_ready(w, task);
+    if (is_gap && w->job->is_static)
+        deal_blocks(w, task);
+}
+
+/* Reserves log2 of what is left, and runs that, until the core is disturbed or nothing is left. It
+   is inlined for a loop and for a fold, since it is all that a lone core pays. */
+static inline __attribute__((always_inline)) bool
+run_chunks(struct worker *w, struct task *task, worksteal_body *body, worksteal_fold *fold) {
+    void *context = w->job->operation.context;
+    unsigned long count = 0, holds_down_to = ULONG_MAX;
+    long next = task->own.next;
+    do {
+        long begin = next;
+        cws_hold(&w->unit);
+        unsigned long left = cws_length(begin, task->own.end);
+        if (__builtin_expect(left <= holds_down_to, 0)) {
+            if (left == 0) {
+                cws_release(&w->unit);
+                return true;
+            }
+            unsigned logarithm = sizeof left * CHAR_BIT - 1 - __builtin_clzl(left);
+            count = logarithm ? logarithm : 1, holds_down_to = (1UL << logarithm) - 1;
+        }
+        task->own.next = next = begin + count;
+        cws_release(&w->unit);
+        if (body)
+            body(begin, next, context);
+        else
+            fold(task->value, begin, next, context);
+    } while (!cws_disturbed(&w->unit));
+    return false;
+}
+
+static bool run_own_part(struct worker *w, struct task *task) {
+    worksteal_body *body = w->job->body;
+    worksteal_fold *fold = task->role == FOLD ? w->job->operation.fold : w->job->operation.scan;
+    cws_mark(w, CWS_MARKER_WORK, body ? (uintptr_t)body : (uintptr_t)fold);
+    bool over = body ? run_chunks(w, task, body, NULL) : run_chunks(w, task, NULL, fold);
+    cws_mark(w, CWS_MARKER_WORK, 0);
+    if (over)
+        cws_remember(w, task);
+    w->misses = w->pause_ns = 0;
+    return task->own.over = over;
+}
+
+static void set_open(struct worker *w, struct task *task) {
+    cws_hold(&w->unit);
+    w->open = task;
+    cws_release(&w->unit);
+}
+
+/* The backlog comes first, since no thief can help with it. */
+bool cws_run_a_task(struct worker *w) {
+    if (!w->open && w->ready) {
+        set_open(w, w->ready);
+        w->ready = w->ready->next_ready;
+    }
+    struct task *task = w->backlog ? w->backlog : w->open;
+    if (!task || !run_own_part(w, task))
+        return task != NULL;
+    if (task == w->backlog) {
+        w->backlog = task->next_ready;
+        cws_count_scanned(w, task);
+    } else {
+        set_open(w, NULL);
+        task->reach = task->own.next;
+        cws_join(w, task);
+    }
+    return true;
+}

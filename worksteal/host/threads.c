@@ -1,0 +1,147 @@
+/* The hardware layer on POSIX threads. They live for one call, and none is ever lost. */
+#define _GNU_SOURCE
+#include "worker.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 4096, SECOND_NS = 1000000000 };
+
+static struct worker *workers;
+static const struct job *current_job;
+static _Thread_local int own_id;
+
+static _Noreturn void fail(const char *why) {
+    fprintf(stderr, "worksteal: %s: set WORKSTEAL_THREADS to a number from 1 to %d\n", why,
+            MAX_THREADS);
+    exit(125);
+}
+
+static int processors(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+int worksteal_cores(void) {
+    static int count; /* first set before there are threads */
+    if (count == 0) {
+        char *text = getenv("WORKSTEAL_THREADS"), *rest = "";
+        long asked = text && *text ? strtol(text, &rest, 10) : processors();
+        if (*rest || asked < 1 || asked > MAX_THREADS)
+            fail("that is no number of threads");
+        count = asked;
+    }
+    return count;
+}
+
+int worksteal_core(void) {
+    return own_id;
+}
+
+void *worksteal_shared(size_t size) {
+    return calloc(1, size ? size : 1);
+}
+
+static void *join_in(void *worker) {
+    struct worker *w = worker;
+    own_id = w->id;
+    cws_work(w, current_job, NULL);
+    return NULL;
+}
+
+void cws_launch(const struct job *job, worksteal_word *result) {
+    int count = worksteal_cores();
+    current_job = job;
+    workers = aligned_alloc(_Alignof(struct worker), count * sizeof *workers);
+    if (!workers)
+        fail("there is no memory for so many threads");
+    for (int id = 0; id < count; id++)
+        workers[id] = (struct worker){{.held = PTHREAD_MUTEX_INITIALIZER,
+                                       .post = PTHREAD_MUTEX_INITIALIZER,
+                                       .knock = PTHREAD_COND_INITIALIZER},
+                                      .id = id,
+                                      .cores = count};
+    for (int id = 1; id < count; id++)
+        if (pthread_create(&workers[id].unit.thread, NULL, join_in, &workers[id]) != 0)
+            fail("the host allows no more threads");
+    cws_work(&workers[0], job, result);
+    for (int id = 1; id < count; id++)
+        pthread_join(workers[id].unit.thread, NULL);
+    for (int id = 0; id < count; id++)
+        cws_free_letters(workers[id].unit.oldest);
+    free(workers);
+}
+
+static void post(struct unit *to, const struct header *bytes, size_t size) {
+    struct letter *letter = cws_new_letter((size - sizeof *bytes) / sizeof *letter->value);
+    memcpy((char *)letter + offsetof(struct letter, header), bytes, size);
+    pthread_mutex_lock(&to->post);
+    *(to->oldest ? &to->newest->next : &to->oldest) = letter;
+    to->newest = letter;
+    atomic_store_explicit(&to->disturbed, true, memory_order_relaxed);
+    pthread_cond_signal(&to->knock);
+    pthread_mutex_unlock(&to->post);
+}
+
+void cws_send(struct worker *w, int to, enum box box, const struct header *bytes, size_t size) {
+    if (box == REQUESTS) {
+        cws_hold(&workers[to].unit);
+        cws_answer(&workers[to], *bytes);
+        cws_release(&workers[to].unit);
+    } else if (to != ALL_OTHERS) {
+        post(&workers[to].unit, bytes, size);
+    } else {
+        for (int step = 1; step < w->cores; step++)
+            post(&workers[(w->id + step) % w->cores].unit, bytes, size);
+    }
+}
+
+struct letter *cws_receive(struct worker *w) {
+    pthread_mutex_lock(&w->unit.post);
+    struct letter *letter = w->unit.oldest;
+    if (letter)
+        w->unit.oldest = letter->next;
+    pthread_mutex_unlock(&w->unit.post);
+    return letter;
+}
+
+void cws_attend(struct worker *w) {
+    atomic_store_explicit(&w->unit.disturbed, false, memory_order_relaxed);
+}
+
+void cws_wait(struct worker *w, uint32_t alarm_ns) {
+    struct timespec alarm;
+    clock_gettime(CLOCK_REALTIME, &alarm);
+    alarm.tv_sec += (alarm.tv_nsec + (long long)alarm_ns) / SECOND_NS;
+    alarm.tv_nsec = (alarm.tv_nsec + (long long)alarm_ns) % SECOND_NS;
+    struct unit *unit = &w->unit;
+    pthread_mutex_lock(&unit->post);
+    for (int rang = 0; !rang && !cws_disturbed(unit);)
+        rang = alarm_ns ? pthread_cond_timedwait(&unit->knock, &unit->post, &alarm)
+                        : pthread_cond_wait(&unit->knock, &unit->post);
+    pthread_mutex_unlock(&unit->post);
+}
+
+unsigned cws_losses(void) {
+    return 0;
+}
+
+int cws_lost(unsigned index) {
+    (void)index;
+    return -1;
+}
+
+void cws_mark(struct worker *w, int code, uintptr_t value) {
+    (void)w, (void)code, (void)value;
+}
+
+void cws_print_once(FILE *stream, const char *format, va_list arguments) {
+    vfprintf(stream, format, arguments);
+}
