@@ -59,8 +59,8 @@ void cws_drop_tasks(struct worker *w) {
     w->ready = w->backlog = NULL;
     if (w->asking)
         cws_hear_answer(w, false);
-    w->pausing = false;
-    w->misses = w->pause_ns = w->last_task_id = 0;
+    cws_stop_backing_off(w);
+    w->last_task_id = 0;
 }
 
 static void deal_gaps(struct worker *w, struct task *root) {

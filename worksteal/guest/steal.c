@@ -50,6 +50,11 @@ void cws_hear_answer(struct worker *w, bool brings_work) {
         w->pause_ns += w->pause_ns / PAUSE_GROWTH + FIRST_PAUSE_NS;
 }
 
+void cws_stop_backing_off(struct worker *w) {
+    w->pausing = false;
+    w->misses = w->pause_ns = 0;
+}
+
 void cws_give(struct worker *w, struct task *task, int to, enum kind kind, unsigned long count) {
     long end = task->own.end;
     task->own.end = (unsigned long)end - count;

@@ -118,7 +118,7 @@ static bool run_own_part(struct worker *w, struct task *task) {
     cws_mark(w, CWS_MARKER_WORK, 0);
     if (over)
         cws_remember(w, task);
-    w->misses = w->pause_ns = 0;
+    cws_stop_backing_off(w);
     return task->own.over = over;
 }
 

@@ -90,6 +90,7 @@ void cws_count_scanned(struct worker *w, struct task *task);
 /* steal.c */
 void cws_ask(struct worker *w);
 void cws_hear_answer(struct worker *w, bool brings_work);
+void cws_stop_backing_off(struct worker *w);
 void cws_give(struct worker *w, struct task *task, int to, enum kind kind, unsigned long count);
 
 /* attempt.c */

@@ -1,0 +1,109 @@
+package worksteal_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+)
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// trialJob makes up a chip, and a run of trial.c with the output that it must give.
+func trialJob(random *rand.Rand) (chip platform.Chip, job platform.Job, output string) {
+	chip = chipOf()
+	for range 1 + random.IntN(3) {
+		chip.Cores = append(chip.Cores, platform.CoreGroup{
+			Count: pick(random, 1, 1, 2, 3, 7), ISA: pick(random, isas()...), Clock: pick[machine.Frequency](random, 100, 333, 1000, 1700) * machine.Megahertz,
+		})
+	}
+	chip.NoC.Topology = pick(random, "mesh", "ring", "bus", "ideal")
+	chip.NoC.Clock = pick[machine.Frequency](random, 20, 1000) * machine.Megahertz
+	chip.Interrupts.Period = pick(random, 50, chip.Interrupts.Period, chip.Interrupts.Period)
+	count, calls := pick(random, -3, 0, 1, 2, 3, 5, 17, 64, 100+random.IntN(300), 100+random.IntN(300)), 3+random.IntN(3)
+	job = platform.Job{Program: "trial.c", Seed: random.Uint64N(3)}
+	for _, number := range []int{pick(random, 0, -50, math.MinInt32+3, math.MaxInt32-400), count, pick(random, 0, 3, 40), calls, pick(random, 0, 0, 0, 1), 1} {
+		job.Args = append(job.Args, fmt.Sprint(number))
+	}
+	for call := range calls {
+		output += fmt.Sprint(call, " ")
+	}
+	return chip, job, output + "done\n"
+}
+
+// withFailures loses some cores, but not all, at times before the end.
+func withFailures(random *rand.Rand, job platform.Job, cores int, end machine.Time) platform.Job {
+	at := machine.Time(0)
+	for i, core := range random.Perm(cores)[:1+random.IntN(min(cores-1, pick(random, 1, 3, 20)))] {
+		if i == 0 || random.IntN(2) == 0 {
+			at = machine.Time(random.Int64N(int64(end)))
+		} else { // during the recovery from the last
+			at += machine.Time(random.Int64N(int64(20 * machine.Microsecond)))
+		}
+		job.Failures = append(job.Failures, machine.Failure{Core: core, At: at})
+	}
+	job.Args = append(job.Args[:5:5], fmt.Sprint(1+len(job.Failures)))
+	return job
+}
+
+func TestSeededRunsGiveTheSequentialAnswer(t *testing.T) {
+	count, built, losses := *trials, builds{}, 0
+	if testing.Short() {
+		count = 8
+	}
+	for seed := range count {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		chip, job, output := trialJob(random)
+		job.Resolve = built.resolve
+		check := func(job platform.Job) record {
+			r := run(t, chip, job)
+			if r.Outcome != machine.OutcomeOK || r.output != output {
+				t.Fatalf("seed %d, %v with %v on %+v: %s after %q: %s", seed, job.Args, job.Failures, chip.Cores, r.Outcome, r.output, r.Report)
+			}
+			if seed%8 == 0 {
+				job.Threads, job.Engine = 3, pick(random, platform.EngineAuto, platform.EngineClosure)
+				if again := run(t, chip, job); !reflect.DeepEqual(again, r) {
+					t.Fatalf("seed %d differs on 3 threads and engine %s:\n%+v\n%+v", seed, job.Engine, again.Result.Result, r.Result.Result)
+				}
+			}
+			return r
+		}
+		if calm := check(job); chip.CoreCount() > 1 {
+			losses += strings.Count(check(withFailures(random, job, chip.CoreCount(), calm.Time)).Report, "was lost")
+		}
+	}
+	if losses < count/2 {
+		t.Errorf("only %d cores were lost in %d runs", losses, count)
+	}
+}
+
+func TestAnswerIsPrintedOnceWheneverACoreIsLost(t *testing.T) {
+	skipIfShort(t)
+	chip, built := platform.NewChip(3), builds{}
+	job := platform.Job{Program: "irregular", Args: []string{"100"}, Resolve: built.resolve}
+	calm := run(t, chip, job)
+	for step := range machine.Time(120) {
+		job.Failures = []machine.Failure{{Core: int(step % 3), At: calm.Time * step / 119}}
+		if r := run(t, chip, job); r.ExitCode != 0 || r.output != calm.output {
+			t.Fatalf("%v: exit %d after %q: %s", job.Failures, r.ExitCode, r.output, r.Report)
+		}
+	}
+}
+
+func TestOnlyTheLostWorkIsRedone(t *testing.T) {
+	skipIfShort(t)
+	for _, name := range []string{"product", "prefix"} {
+		chip, job := platform.NewChip(8), platform.Job{Program: name, Args: []string{"8000"}}
+		calm := run(t, chip, job)
+		job.Failures = []machine.Failure{{Core: 0, At: calm.Time * 9 / 10}}
+		r := run(t, chip, job)
+		if r.output != calm.output || !r.Cores[0].Lost || r.Cores[1].Lost || r.Time > calm.Time*3/2 {
+			t.Errorf("%s printed %q in %v, against %v with no loss: %s", name, r.output, r.Time, calm.Time, r.Report)
+		}
+	}
+}
