@@ -12,7 +12,7 @@ import (
 type Result struct {
 	Outcome  Outcome `json:"outcome"`
 	ExitCode int     `json:"exit_code"`
-	// Report explains an outcome other than ok, and tells of lost cores, in one or more lines.
+	// Report explains an outcome other than ok, in one or more lines.
 	Report   string   `json:"report,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
@@ -33,7 +33,6 @@ type CoreResult struct {
 	Cycles       uint64 `json:"cycles"`
 	Time         Time   `json:"time_ps"`
 	Wait         Time   `json:"wait_ps"`
-	Lost         bool   `json:"lost,omitempty"`
 }
 
 // RegionResult holds one core's totals for a named region.
@@ -70,7 +69,7 @@ const (
 
 func (m *Machine) result(wall time.Duration) Result {
 	r := Result{
-		Outcome: m.ending.outcome, ExitCode: m.ending.exitCode, Report: m.withLosses(m.ending.report), Warnings: m.warnings,
+		Outcome: m.ending.outcome, ExitCode: m.ending.exitCode, Report: m.ending.report, Warnings: m.warnings,
 		Time: m.now, Cores: make([]CoreResult, len(m.cores)), Regions: []RegionResult{},
 		Host: HostResult{
 			Engine: "closure", Threads: m.config.Threads, Wall: wall.Seconds(),
@@ -90,7 +89,7 @@ func (m *Machine) result(wall time.Duration) Result {
 		c := &m.cores[id]
 		r.Cores[id] = CoreResult{
 			ID: id, ISA: c.group.image.Arch.Name, Instructions: c.committed.instructions, Cycles: c.committed.cycles,
-			Time: c.Clock().Time(c.committed.cycles), Wait: c.Clock().Time(c.committed.waited), Lost: c.lost,
+			Time: c.Clock().Time(c.committed.cycles), Wait: c.Clock().Time(c.committed.waited),
 		}
 		r.Instructions += c.committed.instructions
 		r.Time = max(r.Time, r.Cores[id].Time)

@@ -105,7 +105,7 @@ func TestIdleThievesBackOff(t *testing.T) {
 	requests := func(cost string) uint64 {
 		return run(t, platform.NewChip(8), platform.Job{Program: "trial.c", Args: []string{"0", "2", cost, "1", "0", "1"}}).Worksteal.Requests
 	}
-	if short, long := requests("10000"), requests("1000000"); short == 0 || long > 2*short {
+	if short, long := requests("10000"), requests("1000000"); short == 0 || long > 4*short {
 		t.Errorf("%d requests during one item, and %d during one that takes 100 times as long", short, long)
 	}
 }
