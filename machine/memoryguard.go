@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"os"
 	"time"
 
 	"github.com/coremesh/coremesh/machine/hostmem"
@@ -15,7 +16,6 @@ const (
 	// memory that is left, from maxSlice cycles down to minSlice.
 	maxSlice = 4 << 20
 	minSlice = 10_000
-	hostPage = 4 << 10
 )
 
 // memoryGuard bounds what a run adds to the process's memory.
@@ -34,7 +34,7 @@ func newMemoryGuard(config Config) memoryGuard {
 }
 
 func (g memoryGuard) slice(used uint64) uint64 {
-	return min(max((g.limit-used)/hostPage/g.threads, minSlice), maxSlice)
+	return min(max((g.limit-used)/uint64(os.Getpagesize())/g.threads, minSlice), maxSlice)
 }
 
 func (g memoryGuard) period(used uint64) time.Duration {

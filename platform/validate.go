@@ -30,7 +30,12 @@ func badKey(key, format string, args ...any) *KeyError {
 
 // Validate returns a *KeyError for the first setting that no program could run with.
 func (c Chip) Validate() error {
+	knownISAs := map[string]bool{}
 	for i, group := range c.withDefaults().Cores {
+		if knownISAs[group.ISA] {
+			group.ISA = "" // a look-up is slow
+		}
+		knownISAs[group.ISA] = true
 		if err := group.validate(); err != nil {
 			err.Key = fmt.Sprintf("cores.%d.%s", i, err.Key)
 			return err

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
@@ -110,7 +112,7 @@ func findArch(file *elf.File, arches iter.Seq[*translate.Arch]) (*translate.Arch
 	case file.Class == elf.ELFCLASS64:
 		processor = "64-bit " + processor
 	}
-	return nil, fmt.Errorf("is an executable for %s, not for %s: %s", processor, strings.Join(known, " or "), rebuild)
+	return nil, fmt.Errorf("is an executable for %s, not for %s: %s", processor, english.WordSeries(known, "or"), rebuild)
 }
 
 func (im *Image) readSegments(content []byte) error {

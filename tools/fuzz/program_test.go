@@ -1,0 +1,42 @@
+package fuzz
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/cc"
+)
+
+// runProgram loads and runs a file, and so reads its symbols, lines and frames for the
+// report, the trace and the measured function.
+func runProgram(t testing.TB, path string) (*platform.Result, error) {
+	job := platform.Job{Program: path, Threads: 1, Engine: platform.EngineClosure, Limits: machine.Limits{Instructions: 1000}}
+	job.IO.Root = t.TempDir()
+	job.Trace = platform.Trace{Path: filepath.Join(job.IO.Root, "trace"), Period: machine.Nanosecond}
+	job.Measure.Functions = []string{"main"}
+	result, err := platform.Run(t.Context(), platform.NewChip(1), job)
+	if err != nil {
+		return platform.Run(t.Context(), platform.NewChip(1), platform.Job{Program: path, Limits: job.Limits, IO: job.IO})
+	}
+	return result, err
+}
+
+func FuzzProgram(f *testing.F) {
+	bare := []string{"-nostdlib", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16"}
+	samples := [][]byte{read(f, build(f, cc.DefaultISA, "tiny.c", append(bare, "-DFIRMWARE", "-gdwarf-4", "-gz")...))}
+	for _, target := range cc.Targets() {
+		path := build(f, target.ISA, "tiny.c", bare...)
+		if result, err := runProgram(f, path); err != nil || !strings.Contains(result.Report, "at tiny.c:") {
+			f.Fatalf("the intact program for %s gives %+v (%v)", target.ISA, result, err)
+		}
+		samples = append(samples, read(f, path))
+	}
+	File(f, samples, cases(600), func(t *testing.T, path string) {
+		if result, err := runProgram(t, path); (result == nil) == (err == nil) {
+			t.Errorf("got the result %+v and the error %v", result, err)
+		}
+	})
+}
