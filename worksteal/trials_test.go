@@ -65,7 +65,7 @@ func TestSeededRunsGiveTheSequentialAnswer(t *testing.T) {
 			if r.Outcome != machine.OutcomeOK || r.output != output {
 				t.Fatalf("seed %d, %v with %v on %+v: %s after %q: %s", seed, job.Args, job.Failures, chip.Cores, r.Outcome, r.output, r.Report)
 			}
-			if seed%8 == 1 {
+			if seed%8 == 0 {
 				job.Threads, job.Engine = 3, pick(random, platform.EngineAuto, platform.EngineClosure)
 				if again := run(t, chip, job); !reflect.DeepEqual(again, r) {
 					t.Fatalf("seed %d differs on 3 threads and engine %s:\n%+v\n%+v", seed, job.Engine, again.Result.Result, r.Result.Result)

@@ -29,10 +29,10 @@ func (p *program) execute(s *cpu.State, in *ir.Inst) bool {
 	case ir.Store, ir.StoreIf:
 		return p.store(s, in, a, b, c)
 	case ir.Trap:
-		if a != 0 {
+		if a != 0 && in.Reason != cpu.Running {
 			stop(s, p.Units[in.Unit], cpu.Exit{Reason: in.Reason, Address: b})
+			return false
 		}
-		return a == 0
 	case ir.GetFloatFlags:
 		s.Reg[in.Dst] = uint64(s.FloatFlags)
 	case ir.SetFloatFlags:

@@ -122,6 +122,9 @@ func without(writes []write, reg cpu.Reg) []write {
 // Retire makes the open unit's register writes. A front end may call it early, once
 // the unit can no longer stop, so that later ops read the registers themselves.
 func (b *Builder) Retire() {
+	if b.block.End.Kind == Stop && len(b.writes) > 0 {
+		b.handOver()
+	}
 	// The writes and the End read their operands at once, so an operand that is
 	// about to be overwritten is copied first.
 	preserve := func(v *Value, earlier []write) {
@@ -146,6 +149,17 @@ func (b *Builder) Retire() {
 		}
 	}
 	b.writes = b.writes[:0]
+}
+
+// handOver precedes the writes of a unit that may end the run. The native tier leaves such
+// an end to closures, which begin the unit again. A Trap for cpu.Running makes it leave in
+// time, and means nothing to them.
+func (b *Builder) handOver() {
+	stops := b.block.End.Guard
+	if !stops.InReg {
+		stops = Const(b.word, 1)
+	}
+	b.TrapIf(stops, cpu.Running, Const(b.word, b.PC()))
 }
 
 // retarget makes the op that computes a write's value store it in the register
