@@ -26,3 +26,17 @@ func (b *Builder) Origin(t Type, reg cpu.Reg) Value {
 	}
 	return value
 }
+
+// WrittenTogether reports whether the latest writes to two guest registers were of one unit
+// of this block.
+func (b *Builder) WrittenTogether(x, y cpu.Reg) bool {
+	writer := func(reg cpu.Reg) int {
+		for _, in := range slices.Backward(b.block.Insts) {
+			if in.Writes(reg) {
+				return int(in.Unit)
+			}
+		}
+		return -1
+	}
+	return writer(x) >= 0 && writer(x) == writer(y) && indexOf(b.writes, x) < 0 && indexOf(b.writes, y) < 0
+}

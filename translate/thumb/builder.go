@@ -35,6 +35,11 @@ func (b *builder) lower() {
 		class = cpu.ClassBranch
 	}
 	b.Count(b.Size, class)
+	// Past an end within an IT block, native code would take what follows to be outside it.
+	// Only closures read a counter.
+	if b.is('Y') && b.it.goesOn() {
+		b.Apply(ir.GetInstructions, ir.I64)
+	}
 	switch {
 	case b.Has('d') && b.reg('d') == pc:
 		b.illegal()

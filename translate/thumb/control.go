@@ -5,17 +5,16 @@ import (
 	"github.com/coremesh/coremesh/translate/ir"
 )
 
-// controlRows holds the wide branches, hints and system instructions. L marks a call, and
-// A an instruction that itself sees to the condition of an IT block. Accesses commit in
+// controlRows holds the wide branches, hints and system instructions. Accesses commit in
 // order, so a barrier has nothing to do.
 func controlRows() []row {
 	return []row{
-		{"11110 0111000 nnnn 1000 EF00 oooooooo", "msr %y, %n", system, writeSpecial},
+		{"11110 0111000 nnnn 1000 EF00 oooooooo Y=1", "msr %y, %n", system, writeSpecial},
 		{"11110 0111110 1111 1000 dddd oooooooo", "mrs %d, %y", system, readSpecial},
 		{"11110 0111010 1111 1000 0000 00000000", "nop.w", alu, nothing},
 		{"11110 0111010 1111 1000 0000 00000001", "yield.w", alu, nothing},
 		{"11110 0111010 1111 1000 0000 00000010", "wfe.w", alu, nothing},
-		{"11110 0111010 1111 1000 0000 00000011 A=1", "wfi.w", system, stop(cpu.Sleep)},
+		{"11110 0111010 1111 1000 0000 00000011 Y=1", "wfi.w", system, stop(cpu.Sleep)},
 		{"11110 0111010 1111 1000 0000 00000100", "sev.w", alu, nothing},
 		{"11110 0111010 1111 1000 0000 1111iiii", "dbg #%i", alu, nothing},
 		{"11110 0111010 1111 1000 0000 iiiiiiii", "nop.w {%i}", alu, nothing},
@@ -39,20 +38,7 @@ func breakpoint(b *builder) { b.Fault(cpu.Breakpoint) }
 // undefined is udf, of which compilers make __builtin_trap.
 func undefined(b *builder) { b.Fault(cpu.Breakpoint) }
 
-func stop(reason cpu.Reason) semantics {
-	return func(b *builder) {
-		if !b.it.inBlock() {
-			b.Stop(reason)
-			return
-		}
-		// Native code would take what follows to be outside the IT block. Only closures
-		// read a counter.
-		if b.it.goesOn() {
-			b.Apply(ir.GetInstructions, ir.I64)
-		}
-		b.When(b.holds(b.it.condition()), func() { b.Stop(reason) })
-	}
-}
+func stop(reason cpu.Reason) semantics { return func(b *builder) { b.Stop(reason) } }
 
 func ifThen(b *builder) {
 	if !b.refuses(b.it.inBlock()) {

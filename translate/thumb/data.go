@@ -136,7 +136,9 @@ func reverseSubtract(b *builder) { b.arithmetic(ir.Sub, b.operand(false), b.r('n
 func (b *builder) arithmetic(op ir.Op, x, y ir.Value) {
 	if b.setsFlags() {
 		b.recordFlags(word(ofSum*uint32(ir.Bit(op == ir.Add))), x, y)
-		x, y = b.leftOperand(), b.rightOperand()
+		if x, y = b.leftOperand(), b.rightOperand(); b.Has('d') && !b.Conditional() {
+			b.Memo = uint8(b.field('d')+1) << memoResult
+		}
 	}
 	if b.Has('d') {
 		b.setR('d', b.Binary(op, x, y))

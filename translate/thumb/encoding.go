@@ -19,6 +19,7 @@ import (
 //	l       a list of registers           r       a rotation in bytes
 //	S       sets flags; 2: outside IT     P U W   index first, add, write back
 //	c       a condition                   b o     a branch's offset; any other operand
+//	L Y     calls; may end a run          A       ignores an IT block's condition
 //	D N M   floating-point registers: singles if x, y or z gives their low bit, else doubles
 type row struct {
 	pattern string

@@ -1,6 +1,9 @@
 package thumb
 
-import "github.com/coremesh/coremesh/translate/ir"
+import (
+	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
+)
 
 // Flags are written far more often than read, so an instruction only records what they
 // follow from. The slot flagRecipe says how. With none of these bits, they are the flags
@@ -34,7 +37,11 @@ func (b *builder) recordFlags(recipe, left, right ir.Value) {
 
 func (b *builder) setFlags(nzcv ir.Value) { b.recordFlags(word(literal), nzcv, word(0)) }
 
-// override adds a bit to the recipe. Memo holds those that it is known to have.
+// The low half of Memo holds the bits that the recipe is known to have. The high half, if
+// not 0, is one more than the register that got the sum or difference.
+const memoResult = 4
+
+// override adds a bit to the recipe.
 func (b *builder) override(bit uint8) {
 	if b.Memo&bit == 0 {
 		b.Set(flagRecipe, b.by(ir.Or, b.get(flagRecipe), uint32(bit)))
@@ -78,8 +85,24 @@ func (b *builder) either(bit uint8, set, clear flag) flag {
 func (b *builder) leftOperand() ir.Value  { return b.Origin(ir.I32, flagLeft) }
 func (b *builder) rightOperand() ir.Value { return b.Origin(ir.I32, flagRight) }
 func (b *builder) lastResult() ir.Value   { return b.Origin(ir.I32, flagResult) }
-func (b *builder) sum() ir.Value          { return b.add(b.leftOperand(), b.rightOperand()) }
-func (b *builder) difference() ir.Value   { return b.sub(b.leftOperand(), b.rightOperand()) }
+func (b *builder) sum() ir.Value          { return b.outcome(ir.Add) }
+func (b *builder) difference() ir.Value   { return b.outcome(ir.Sub) }
+
+// keptOutcome returns the register that still holds the sum or difference, if any does.
+func (b *builder) keptOutcome() (value ir.Value, ok bool) {
+	r := cpu.Reg(b.Memo>>memoResult) - 1
+	if ok = r < pc && b.WrittenTogether(r, flagLeft); ok {
+		value = b.get(r)
+	}
+	return value, ok
+}
+
+func (b *builder) outcome(op ir.Op) ir.Value {
+	if kept, ok := b.keptOutcome(); ok {
+		return kept
+	}
+	return b.Binary(op, b.leftOperand(), b.rightOperand())
+}
 
 // negative has N in its top bit.
 func (b *builder) negative() ir.Value {
@@ -145,7 +168,8 @@ func (b *builder) test(c condition) (cond ir.Cond, x, y ir.Value) {
 
 func (b *builder) evenTest(c condition) (cond ir.Cond, x, y ir.Value) {
 	zero := word(0)
-	if b.get(flagRecipe) == zero && c != mi && c != vs && c != always {
+	_, kept := b.keptOutcome()
+	if b.get(flagRecipe) == zero && c != mi && c != vs && c != always && !(c == eq && kept) {
 		direct := [...]ir.Cond{eq: ir.Equal, cs: ir.AboveEqual, hi: ir.Above, ge: ir.GreaterEqual, gt: ir.Greater}
 		return direct[c], b.leftOperand(), b.rightOperand()
 	}

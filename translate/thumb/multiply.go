@@ -24,8 +24,8 @@ func multiplyRows() []row {
 		{"11111011 0101 nnnn aaaa dddd 000R mmmm", "smmla%R %d, %n, %m, %a", multiplier, mostSignificant(ir.Add)},
 		{"11111011 0110 nnnn aaaa dddd 000R mmmm", "smmls%R %d, %n, %m, %a", multiplier, mostSignificant(ir.Sub)},
 
-		{"11111011 1000 nnnn tttt dddd 0000 mmmm", "smull %t, %d, %n, %m", multiplier, toLong(ofWords(signed), nil)},
-		{"11111011 1010 nnnn tttt dddd 0000 mmmm", "umull %t, %d, %n, %m", multiplier, toLong(ofWords(unsigned), nil)},
+		{"11111011 1000 nnnn tttt dddd 0000 mmmm", "smull %t, %d, %n, %m", multiplier, toLong(ofWords(signed), noAddend)},
+		{"11111011 1010 nnnn tttt dddd 0000 mmmm", "umull %t, %d, %n, %m", multiplier, toLong(ofWords(unsigned), noAddend)},
 		{"11111011 1100 nnnn tttt dddd 0000 mmmm", "smlal %t, %d, %n, %m", multiplier, toLong(ofWords(signed), longResult)},
 		{"11111011 1110 nnnn tttt dddd 0000 mmmm", "umlal %t, %d, %n, %m", multiplier, toLong(ofWords(unsigned), longResult)},
 		{"11111011 1110 nnnn tttt dddd 0110 mmmm", "umaal %t, %d, %n, %m", multiplier, toLong(ofWords(unsigned), bothResults)},
@@ -69,12 +69,6 @@ func dual(op ir.Op) term {
 	}
 }
 
-func longResult(b *builder) ir.Value { return b.join(b.r('t'), b.r('d')) }
-
-func bothResults(b *builder) ir.Value {
-	return b.add(b.widen(b.r('t'), unsigned), b.widen(b.r('d'), unsigned))
-}
-
 func toWord(product term) semantics {
 	return func(b *builder) {
 		exact := b.add(product(b), b.widen(b.optional('a'), signed))
@@ -85,17 +79,32 @@ func toWord(product term) semantics {
 	}
 }
 
-func toLong(product, addend term) semantics {
+// addend says what a long multiplication adds from its result registers.
+type addend uint8
+
+const (
+	noAddend addend = iota
+	longResult
+	bothResults
+)
+
+func toLong(product term, adds addend) semantics {
 	return func(b *builder) {
 		if b.refuses(b.reg('t') == pc) {
 			return
 		}
-		result := product(b)
-		if addend != nil {
-			result = b.add(result, addend(b))
+		result, high := product(b), word(0)
+		if adds != noAddend {
+			result = b.add(result, b.widen(b.r('t'), unsigned))
+		}
+		switch adds {
+		case longResult:
+			high = b.r('d')
+		case bothResults:
+			result = b.add(result, b.widen(b.r('d'), unsigned))
 		}
 		b.setR('t', b.low(result))
-		b.setR('d', b.high(result))
+		b.setR('d', b.add(high, b.high(result)))
 	}
 }
 
@@ -109,7 +118,7 @@ func mostSignificant(op ir.Op) semantics {
 func divide(op ir.Op) semantics {
 	return func(b *builder) {
 		divisor := b.r('m')
-		b.TrapIf(b.Select(divisor, word(0), b.get(divideTraps)), cpu.Arithmetic, word(b.address))
+		b.TrapIf(b.Compare(ir.Below, divisor, b.get(divideTraps)), cpu.Arithmetic, word(b.address))
 		b.setR('d', b.Select(divisor, b.Binary(op, b.r('n'), divisor), word(0)))
 	}
 }

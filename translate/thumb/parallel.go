@@ -23,6 +23,7 @@ const (
 func parallelRows() []row {
 	rows := []row{
 		{"11111010 1010 nnnn 1111 dddd 1000 mmmm", "sel %d, %n, %m", alu, selectBytes},
+		{"11111010 1000 nnnn 1111 dddd 0100 mmmm", "uadd8 %d, %n, %m", alu, addBytes},
 		{"11111011 0111 nnnn 1111 dddd 0000 mmmm a=15", "usad8 %d, %n, %m", multiplier, sumDifferences},
 		{"11111011 0111 nnnn aaaa dddd 0000 mmmm", "usada8 %d, %n, %m, %a", multiplier, sumDifferences},
 	}
@@ -39,7 +40,10 @@ func parallelRows() []row {
 		}
 		rows = append(rows,
 			variant("0000", "s", signed, wraps), variant("0001", "q", signed, saturates), variant("0010", "sh", signed, halves),
-			variant("0100", "u", unsigned, wraps), variant("0101", "uq", unsigned, saturates), variant("0110", "uh", unsigned, halves))
+			variant("0101", "uq", unsigned, saturates), variant("0110", "uh", unsigned, halves))
+		if l.name != "add8" {
+			rows = append(rows, variant("0100", "u", unsigned, wraps))
+		}
 	}
 	return rows
 }
@@ -67,6 +71,16 @@ func (l laneOps) semantics(signed bool, result laneResult) semantics {
 			b.Set(greaterEqual, flags)
 		}
 	}
+}
+
+// addBytes does all lanes at once, since string functions look for their ends with it.
+func addBytes(b *builder) {
+	const tops = byteBits << 7
+	x, y := b.r('n'), b.r('m')
+	partial, differ := b.add(b.mask(x, ^uint32(tops)), b.mask(y, ^uint32(tops))), b.mask(b.xor(x, y), tops)
+	carries := b.or(b.mask(b.and(x, y), tops), b.and(differ, partial))
+	b.Set(greaterEqual, b.sub(b.add(carries, carries), b.right(carries, 7)))
+	b.setR('d', b.xor(partial, differ))
 }
 
 func selectBytes(b *builder) {

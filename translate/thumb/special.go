@@ -24,8 +24,6 @@ const (
 	bitQ, bitGE                  = 27, 16
 )
 
-const nmi, hardFault = 2, 3
-
 func (b *builder) privileged() ir.Value {
 	return b.Select(b.get(exceptionNumber), word(1), b.mask(b.not(b.get(control)), unprivileged))
 }
@@ -101,13 +99,16 @@ func (b *builder) writePrivileged(number uint32, value ir.Value) {
 		setIf(b.Compare(ir.Equal, current, word(0)), otherStack, value)
 	case specialPrimask:
 		b.Set(primask, b.mask(value, 1))
+		b.unmask()
 	case specialBasepri:
-		b.Set(basepri, b.mask(value, 0xff))
+		b.Set(basepri, b.mask(value, priorityBits))
+		b.unmask()
 	case specialBasepriMax: // 0 masks nothing, so it counts as the greatest
-		value = b.mask(value, 0xff)
+		value = b.mask(value, priorityBits)
 		setIf(b.Compare(ir.Below, b.sub(value, word(1)), b.sub(b.get(basepri), word(1))), basepri, value)
 	case specialFaultmask:
 		b.setFaultmask(b.mask(value, 1))
+		b.unmask()
 	case specialControl:
 		old, current, other := b.get(control), b.get(sp), b.get(otherStack)
 		now := b.mask(value, unprivileged|onProcessStack)
@@ -120,9 +121,12 @@ func (b *builder) writePrivileged(number uint32, value ir.Value) {
 	}
 }
 
+// unmask lets the machine deliver what has waited.
+func (b *builder) unmask() { b.When(b.get(anyPending), func() { b.Stop(cpu.Unmask) }) }
+
 // setFaultmask cannot set the mask in the handlers of NMI and HardFault.
 func (b *builder) setFaultmask(value ir.Value) {
-	allowed := b.Compare(ir.Above, b.sub(b.get(exceptionNumber), word(nmi)), word(hardFault-nmi))
+	allowed := b.Compare(ir.Above, b.sub(b.get(exceptionNumber), word(uint32(nmi))), word(uint32(hardFault-nmi)))
 	b.Set(faultmask, b.and(value, b.or(allowed, b.get(faultmask))))
 }
 
@@ -136,6 +140,9 @@ func changeMasks(to uint32) semantics {
 			}
 			if b.field('o')&affectsF != 0 {
 				b.setFaultmask(word(to))
+			}
+			if to == 0 {
+				b.unmask()
 			}
 		})
 	}

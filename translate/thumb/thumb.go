@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
@@ -22,21 +23,11 @@ const (
 	lr
 	pc
 
-	// N, Z, C and V: see flags.go.
-	flagRecipe
-	flagLeft
-	flagRight
-	flagResult
-	flagCarry
 	saturated    // Q, as 0 or 1
 	greaterEqual // GE, as a mask of bytes
 
-	// FPSCR's flags, as a flagRecipe with its bit literal inverted and a flagLeft, and its AHP bit.
-	floatRecipe
-	floatLeft
-	alternativeHalf
-
-	reservation // the address of the open exclusive access, plus 1
+	alternativeHalf // FPSCR.AHP, as 0 or 1
+	reservation     // the address of the open exclusive access, plus 1
 
 	exceptionNumber // IPSR
 	otherStack      // whichever of MSP and PSP is not in sp
@@ -44,11 +35,26 @@ const (
 	basepri
 	faultmask
 	control     // nPRIV and SPSEL
-	floatActive // FPCA, as 0 or 1
 	divideTraps // CCR.DIV_0_TRP, as 0 or 1
+	anyPending  // 1 if an exception may be waiting for a mask to fall
 
 	// D0 is the first of the 16 slots of doubles. Each also holds two singles.
-	D0 cpu.Reg = 48
+	D0
+	firstSystemSlot = D0 + doubles // see systemControl
+)
+
+// The notes.
+const (
+	// N, Z, C and V: see flags.go.
+	flagRecipe = cpu.FirstNote + iota
+	flagLeft
+	flagRight
+	flagResult
+	flagCarry
+	// FPSCR's flags, as a flagRecipe with its bit literal inverted and a flagLeft.
+	floatRecipe
+	floatLeft
+	floatActive // CONTROL.FPCA, as 0 or 1
 )
 
 const doubles = 16
@@ -64,18 +70,15 @@ func generalName(r uint32) string {
 }
 
 func slotNames() []string {
-	names := make([]string, D0, D0+doubles)
-	for r := range uint32(flagRecipe) {
+	names := make([]string, cpu.FirstNote)
+	for r := range uint32(saturated) {
 		names[r] = generalName(r)
 	}
-	copy(names[flagRecipe:], []string{
-		"flag_recipe", "flag_left", "flag_right", "flag_result", "flag_carry", "q", "ge", "float_recipe", "float_left", "ahp",
-		"reservation", "ipsr", "other_sp", "primask", "basepri", "faultmask", "control", "fpca", "div_0_trp",
-	})
-	for n := range doubles {
-		names = append(names, "d"+strconv.Itoa(n))
+	copy(names[saturated:], strings.Fields("q ge ahp reservation ipsr other_sp primask basepri faultmask control div_0_trp pending"))
+	for n := range cpu.Reg(doubles) {
+		names[D0+n] = "d" + strconv.Itoa(int(n))
 	}
-	return names
+	return append(names, strings.Fields("recipe left right result carry float_recipe float_left fpca")...)
 }
 
 // ARMv7EM returns the architecture.
@@ -96,6 +99,8 @@ func ARMv7EM() *translate.Arch {
 		Syscall:       translate.SyscallABI{Number: 7, Args: [6]cpu.Reg{0, 1, 2, 3, 4, 5}, Result: 0},
 		Busiest:       []cpu.Reg{0, 3, 2, 1, 4, sp, 5, 6, lr, 7, 12},
 		DebugView:     debugView,
+		Firmware:      firmware(),
+		Interrupts:    interrupts(),
 		Lower:         set.lower,
 		Disassemble:   set.disassemble,
 		Unsupported:   unsupported,
