@@ -97,7 +97,7 @@ func (c *Core) boot() {
 	g := c.group
 	bottom := g.Stack.End - uint64(len(g.stack))
 	copy(c.ram[bottom-g.Readable.Start:], g.stack)
-	c.state.Reg[g.image.Arch.Stack], c.state.PC = bottom, g.image.Arch.CodeAddress(g.image.Entry)
+	c.state.Reg[g.image.Arch.Stack], c.state.PC = bottom, g.image.Entry^g.image.Arch.CodeTag
 	if g.Firmware {
 		g.image.Arch.Firmware.Reset(c.state, (*ownMemory)(c), translate.Boot{Core: c.ID(), Lowest: g.image.Lowest()})
 	}

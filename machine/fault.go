@@ -39,6 +39,10 @@ func (c *Core) misdeed() (what, cure string) {
 
 func (c *Core) illegalInstruction() (what, cure string) {
 	pc, arch := c.state.PC, c.group.image.Arch
+	if pc&arch.CodeTag != 0 { // a jump takes the tag off by inverting it
+		name, flags := arch.Unsupported(nil)
+		return fmt.Sprintf("came to %s at %#x", name, arch.CodeAddress(pc)), "it is not implemented, so compile with " + flags
+	}
 	code, _ := (*ownMemory)(c).inBank(pc, 1)
 	text, _ := arch.Disassemble(code, pc)
 	if arch.Unsupported != nil {

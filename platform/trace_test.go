@@ -88,7 +88,7 @@ func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, isa := range []string{"rv32", "rv64", "or1k", "mips"} {
+	for _, isa := range []string{"rv32", "rv64", "or1k", "arm", "mips"} {
 		t.Run(isa, func(t *testing.T) {
 			if testing.Short() && isa != cc.DefaultISA {
 				t.Skip("only drives another compiler")

@@ -45,7 +45,8 @@ type Arch struct {
 	Disassemble func(code []byte, pc uint64) (text string, size int)
 	// Unsupported names the instruction at the start of code if it belongs to an
 	// extension that Lower lacks, with the compiler flags that avoid it. Otherwise the
-	// name is empty. The field may be nil.
+	// name is empty. Without code it names what a pointer that lacks CodeTag leads to. The
+	// field may be nil.
 	Unsupported func(code []byte) (name, flags string)
 	// ForeignFlags names the variant of the set that an ELF header's flags ask for, if
 	// the same instructions mean something else there, with the compiler flags that avoid

@@ -11,6 +11,9 @@ type Firmware struct {
 	// Recognize reports whether a file that was linked elsewhere is firmware, and no
 	// program for Linux.
 	Recognize func(file *elf.File) bool
+	// InitialStack returns the stack pointer that a file asks to have at reset, or 0. The field
+	// may be nil.
+	InitialStack func(file *elf.File) uint64
 	// Reset prepares a zeroed State. PC holds the file's entry point.
 	Reset func(s *cpu.State, memory Memory, boot Boot)
 	// Semihosting returns the size of the instruction at which the core has met

@@ -19,7 +19,7 @@ var (
 	trials = flag.Int("trials", 240, "the number of seeded runs")
 )
 
-func isas() []string { return []string{"rv32", "rv64", "mips", "or1k"} }
+func isas() []string { return []string{"rv32", "rv64", "mips", "or1k", "arm"} }
 
 // resolve builds an example, or a file of testdata.
 func resolve(program, isa string) (string, error) {

@@ -47,6 +47,11 @@ func (im *Image) GuessRegions(ram uint64, taken []cpu.Range) []Region {
 			parts = append(parts, Region{Range: s.Loaded()})
 		}
 	}
+	if bare := im.Arch.Firmware; bare != nil && bare.InitialStack != nil {
+		if top := bare.InitialStack(im.File); top != 0 {
+			parts = append(parts, Region{cpu.Range{Start: top - 1, End: top}, true})
+		}
+	}
 	regions := join(parts, func(a, b Region) bool { return b.Start < a.End+regionGap })
 	if len(regions) == 1 {
 		regions[0].Writable = true // the stack must be somewhere

@@ -5,6 +5,9 @@ import "github.com/coremesh/coremesh/translate/decode"
 // unsupported names an instruction of another ARM processor.
 func unsupported(code []byte) (name, flags string) {
 	const core, unit = "-mcpu=cortex-m7 -mthumb", "-mfpu=fpv5-d16"
+	if code == nil {
+		return "ARM code (a pointer to code without bit 0)", core
+	}
 	word, size := Fetch(code)
 	for _, gap := range [][3]string{
 		{"01000111 . .... 100", "bxns or blxns (ARMv8-M)", core},
