@@ -16,6 +16,8 @@ import (
 func (c *compiler) nextUse(slot cpu.Reg) region.Distance {
 	if c.isSmallConstant(slot) {
 		return region.Never - 1
+	} else if c.node.Overwrites(c.index+1, slot) {
+		return region.Never
 	}
 	return c.node.NextUse(c.index+1, slot)
 }
@@ -60,7 +62,7 @@ func (c *compiler) vacancy(slot cpu.Reg, float bool) (asm.Reg, region.Distance) 
 // evict frees a register, but leaves its value in it.
 func (c *compiler) evict(host asm.Reg) {
 	slot := c.regs.slots[host]
-	if c.regs.dirty.has(host) && (slot < cpu.FirstTemp || c.node.NextUse(c.index, slot) != region.Never) {
+	if c.regs.dirty.has(host) && (slot < cpu.FirstTemp || c.node.NextUse(c.index, slot) != region.Never) && !c.isDead(slot) {
 		c.save(host, slot)
 	}
 	c.regs.release(host)
@@ -202,6 +204,20 @@ func (c *compiler) deliverFrom(in *ir.Inst, scratch asm.Reg) {
 func (c *compiler) dropTemps() {
 	for host := range c.regs.used.all {
 		if c.regs.slots[host] >= cpu.FirstTemp {
+			c.regs.release(host)
+		}
+	}
+}
+
+// isDead reports whether a later op overwrites a slot, and nothing can see it until then.
+func (c *compiler) isDead(slot cpu.Reg) bool {
+	return c.index >= 0 && c.node.Overwrites(c.index+1, slot) && !c.node.Insts[c.index].Reads(slot) && !c.node.Insts[c.index].Op.Stops()
+}
+
+// dropDeadTemps keeps those that the current op or a later one reads.
+func (c *compiler) dropDeadTemps() {
+	for host := range c.regs.used.all {
+		if slot := c.regs.slots[host]; slot >= cpu.FirstTemp && c.node.NextUse(c.index, slot) == region.Never {
 			c.regs.release(host)
 		}
 	}

@@ -41,7 +41,7 @@ func (c *compiler) compare(x comparison) {
 }
 
 // flagged says that the ops of a node up to last find their condition in the host's
-// flags. They are all selects, whose code leaves the flags alone.
+// flags. They are all selects or traps, whose code leaves the flags alone.
 type flagged struct {
 	node *region.Node
 	last int
@@ -55,7 +55,7 @@ func (c *compiler) setIf(in *ir.Inst, a, b ir.Value) {
 	last := c.index
 	for ; last+1 < len(insts); last++ {
 		next := &insts[last+1]
-		if next.Op != ir.Select && next.Op != ir.CountIf || !next.Args[0].Is(in.Dst) || next.Args[1].Is(in.Dst) || next.Args[2].Is(in.Dst) {
+		if next.Op != ir.Select && next.Op != ir.CountIf && next.Op != ir.Trap || next.Guard.InReg || !next.Args[0].Is(in.Dst) || next.Args[1].Is(in.Dst) || next.Args[2].Is(in.Dst) {
 			break
 		}
 	}

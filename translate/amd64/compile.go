@@ -155,7 +155,7 @@ func (c *compiler) body() bool {
 	for c.index = 0; c.index < len(insts); c.index++ {
 		in := &insts[c.index]
 		if c.busy = 0; c.index > 0 && in.Unit != insts[c.index-1].Unit {
-			c.dropTemps()
+			c.dropDeadTemps()
 		}
 		c.note(c.unit().PC, in)
 		if in.Guard.InReg {
@@ -214,8 +214,7 @@ func (c *compiler) trap(in *ir.Inst) bool {
 	if cond := c.facts.Resolve(in.Args[0]); cond.IsConst() {
 		return cond.Const == 0
 	}
-	c.Test(in.Args[0].Type.Size(), c.register(in.Args[0]))
-	c.JumpIf(asm.NotEqual, c.decline())
+	c.JumpIf(c.condition(in), c.decline())
 	return true
 }
 

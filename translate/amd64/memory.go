@@ -105,14 +105,19 @@ func (c *compiler) load(in *ir.Inst) bool {
 		return false
 	}
 	dst := c.result(in)
-	if c.swaps(in) {
+	switch {
+	case c.swaps(in) && in.Size == in.Type.Size() && !in.Type.IsFloat():
+		c.LoadSwapped(in.Size, dst, source)
+	case c.swaps(in):
 		c.LoadSwapped(in.Size, asm.RAX, source)
 		source = asm.R(asm.RAX)
-	}
-	if in.Type.IsFloat() {
-		c.toFloat(in.Type, dst, source)
-	} else {
-		c.Extend(in.Type.Size(), dst, in.Size, in.Signed, source)
+		fallthrough
+	default:
+		if in.Type.IsFloat() {
+			c.toFloat(in.Type, dst, source)
+		} else {
+			c.Extend(in.Type.Size(), dst, in.Size, in.Signed, source)
+		}
 	}
 	c.deliver(in, dst)
 	return true

@@ -180,6 +180,8 @@ type Block struct {
 	Insts []Inst
 	End   End
 	Edges [2]Edge
+	// refined: its temporaries may outlive their units.
+	refined bool
 }
 
 // PC returns the address of the first instruction.

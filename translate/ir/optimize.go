@@ -34,17 +34,18 @@ func (s *RegSet) AddValues(values ...Value) {
 	}
 }
 
+func guestRegs() RegSet { return RegSet{^uint64(0), ^uint64(0)} }
+
 // dropDead removes the ops whose result nothing reads. Every guest register is
 // read at the end of the block, and wherever a unit may stop.
 func dropDead(b *Block) {
-	guestRegs := RegSet{^uint64(0), ^uint64(0)}
-	live := guestRegs
+	live := guestRegs()
 	live.AddValues(b.End.Inputs()...)
 	restarts := b.restartPoints()
 	kept := len(b.Insts)
 	for i, in := range slices.Backward(b.Insts) {
 		if i+1 == len(b.Insts) || restarts[in.Unit+1] != restarts[b.Insts[i+1].Unit+1] {
-			live.AddAll(guestRegs)
+			live.AddAll(guestRegs())
 		}
 		if !in.Op.has(stops|changes) && !live.Has(in.Dst) {
 			continue
@@ -74,4 +75,18 @@ func (b *Block) restartPoints() (count [MaxUnits + 1]uint8) {
 		count[u+1] += count[u]
 	}
 	return count
+}
+
+// Overwrites reports whether the ops from i on write a slot before anything can see it.
+func (b *Block) Overwrites(i int, reg cpu.Reg) bool {
+	for ; i < len(b.Insts); i++ {
+		in := &b.Insts[i]
+		if in.Reads(reg) || in.Op.Stops() || b.End.Kind == Stop && int(in.Unit) == len(b.Units)-1 {
+			return false
+		}
+		if in.Writes(reg) {
+			return true
+		}
+	}
+	return false
 }

@@ -16,7 +16,10 @@ func (b *Block) Verify() error {
 	var wroteGuest bool
 	enter := func(u uint8) {
 		if u != unit {
-			unit, temps, read, wroteGuest = u, RegSet{}, RegSet{}, false
+			unit, read, wroteGuest = u, RegSet{}, false
+			if !b.refined {
+				temps = RegSet{}
+			}
 		}
 	}
 	undefined := func(values ...Value) error {

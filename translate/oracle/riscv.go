@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/translate/ir"
 	"github.com/coremesh/coremesh/translate/riscv"
 )
 
@@ -252,7 +253,14 @@ func (e rv) patchable(to register) (code []byte, amount uint32) {
 func (e rv) synchronizeCode() { e.typeI("fence.i", 0, 0, 0) }
 
 func (e rv) oddity() {
-	switch e.IntN(8) {
+	switch e.IntN(8 + 2*int(ir.Bit(e.wide))) {
+	case 8, 9: // an unsigned index of 32 bits, and near misses
+		shifted, from, to := e.scratch(), e.source(), e.scratch()
+		e.typeI("slli", shifted, from, pick[int32](e.dice, 32, 32, 32, 31))
+		e.interfere(shifted, from)
+		e.typeI(pick(e.dice, "srli", "srli", "srai"), to, shifted, e.between(27, 33))
+		e.compute(add, to, to, e.source())
+		e.observe(to)
 	case 0:
 		e.typeI(pick(e.dice, "ecall", "ebreak"), 0, 0, 0)
 	case 1: // a marker

@@ -102,6 +102,9 @@ func Build(source Source, pc uint64, pinned []cpu.Reg) *Region {
 		r.findLoops()
 	}
 	analyse()
+	for _, n := range r.Nodes {
+		n.Block = n.Refined()
+	}
 	if r.flatten() {
 		analyse()
 	}

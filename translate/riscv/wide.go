@@ -82,7 +82,7 @@ func immediateWord(op ir.Op) semantics {
 // sign. Where a 64-bit op gives the same bits, it spares extensions by using that.
 func (b builder) onWords(op ir.Op, x, y ir.Value) ir.Value {
 	const word = 4
-	if op == ir.ShiftLeft || op == ir.ShiftRight || op == ir.ShiftRightSigned {
+	if op == ir.ShiftLeft || op == ir.ShiftRightSigned || op == ir.ShiftRight && y.IsConst() {
 		y = b.Binary(ir.And, y, b.constant(8*word-1))
 	}
 	switch {
