@@ -8,8 +8,7 @@ import (
 // The file is described in docs/profiling.md. The host build of the work-stealing
 // library writes it too.
 const (
-	magic   = "coremesh trace\n"
-	version = 1
+	magic = "coremesh trace\n"
 
 	maxCores = 1 << 16
 	// maxTime lets a time and a duration add without overflow.
@@ -18,26 +17,6 @@ const (
 	maxDepth = 1 << 13
 	// maxEventSize is that of a kind, a set of fields and ten numbers.
 	maxEventSize = 2 + 10*binary.MaxVarintLen64
-)
-
-// A record that is no event has one of these in place of a Kind, a length, and text.
-const (
-	recordHeader = 0x80 + iota
-	recordName
-	recordSite
-	recordResult
-)
-
-// An event's record holds only the fields that are set.
-const (
-	hasDuration = 1 << iota
-	hasSince
-	hasCause
-	hasSize
-	hasValue
-	hasPeer
-	hasName
-	hasSite
 )
 
 // The clocks that a trace may be on.
@@ -59,4 +38,4 @@ type Header struct {
 func (k Kind) hasPeer() bool { return Wait <= k && k <= StealFailure || k == Packet || k == LinkUse }
 
 // inSpan reports whether an event of the kind belongs to the span that is open on its core.
-func (k Kind) inSpan() bool { return k == Wait || k == Send || StealRequest <= k && k <= StealFailure }
+func (k Kind) inSpan() bool { return k == Wait || k == Send || StealRequest <= k && k <= Adopt }

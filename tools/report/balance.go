@@ -15,10 +15,11 @@ import (
 type shape uint8
 
 const (
-	master shape = iota // the rank that leads the others does work of its own
-	slow                // one rank does far more than any other
-	uneven              // the ranks' shares differ
-	inTurn              // they may be alike, but are not done at the same time
+	master      shape = iota // the rank that leads the others does work of its own
+	slow                     // one rank does far more than any other
+	uneven                   // the ranks' shares differ
+	inTurn                   // they may be alike, but are not done at the same time
+	indivisible              // thieves ask for a share, and get none
 )
 
 const (
@@ -30,7 +31,7 @@ const (
 
 type cause struct {
 	shape shape
-	rank  int32 // unless the shape is uneven or inTurn
+	rank  int32 // of a master, or one that is slow
 }
 
 // excess is the loss to one cause, with the phase that has the most of it.
@@ -68,10 +69,13 @@ func (r *Report) causeOf(phase *profile.CallSite, loss Time) cause {
 	// company is the part of the other ranks that compute meanwhile.
 	company := (phase.Company/float64(critical) - 1) / float64(max(len(r.ranks)-1, 1))
 	switch isOwn := s.second < s.most/aloneFactor; {
+	case r.Stealing.Requests > 0 && (phase.IsTask || !r.traced):
+		return cause{shape: indivisible}
 	case critical-s.most > loss/2:
 		return cause{shape: inTurn}
 	case !isOwn && (s.second-s.median >= (s.most-s.median)/3 || s.most-s.median < loss/3):
 		return cause{shape: uneven}
+	case phase.IsTask:
 	case r.isHub(s.top) || s.top == 0 && (isOwn && company < littleCompany || r.ownLines(0, phase) > loss/2):
 		return cause{master, s.top}
 	}
@@ -127,7 +131,9 @@ func (r *Report) ownLines(rank int32, phase *profile.CallSite) (time Time) {
 
 func (r *Report) explainExcess(c cause, e *excess) Finding {
 	s, where := sharesOf(e.worst), ""
-	if r.traced {
+	if e.worst.IsTask {
+		where = fmt.Sprintf(" in %v", e.worst)
+	} else if r.traced {
 		where = fmt.Sprintf(" before %v", e.worst)
 	}
 	standsOut := fmt.Sprintf("It computes for %s%s, and the median rank for %s.", duration(s.most), where, duration(s.median))
@@ -147,6 +153,14 @@ func (r *Report) explainExcess(c cause, e *excess) Finding {
 			Title:    capital(rank(c.rank)) + " is slow, and the others wait for it",
 			Evidence: standsOut,
 			Advice:   "Give it less of the work, or hand the work out as ranks become free.",
+		}
+	case indivisible:
+		return Finding{
+			Title: "There is too little work to steal: ranks are idle while a few finish",
+			Evidence: fmt.Sprintf("The critical path computes for %s%s, while %.1f ranks do on average. Of %s for work, %s get some.",
+				duration(e.worst.Critical[profile.Computing]), where, e.worst.Company/float64(e.worst.Critical[profile.Computing]),
+				counted(r.Stealing.Requests, "request"), percent(r.Stealing.Steals, r.Stealing.Requests)),
+			Advice: "An item cannot be shared, and one that is begun cannot be stolen. Split the longest items, or use more and smaller ones.",
 		}
 	case uneven:
 		return Finding{

@@ -22,7 +22,12 @@ type Finding struct {
 const notable = 0.04
 
 func (r *Report) diagnose() []Finding {
-	findings := slices.Concat(r.balanceFindings(), r.overheadFindings(), r.sleepFindings())
+	findings := r.balanceFindings()
+	if r.Stealing.Tasks > 0 {
+		findings = append(findings, r.schedulerFinding(), r.repeatedFinding())
+	} else {
+		findings = slices.Concat(findings, r.overheadFindings(), r.sleepFindings())
+	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return ratio(f.Loss, r.Span()) < notable })
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Loss, a.Loss) })
 	if len(findings) == 0 {

@@ -102,6 +102,7 @@ func (r *Report) readResult() (err error) {
 		End:    Time(result.Time), Cores: make([]profile.Core, cores), Traffic: profile.NewMatrix(cores),
 		Messages: result.Messages, Bytes: result.Bytes, Regions: sumRegions(result.Regions),
 	}
+	p.Stealing.StealCounts = profile.StealCounts{Requests: result.Worksteal.Requests, Steals: result.Worksteal.Steals, Tasks: result.Worksteal.Tasks}
 	p.Path.Network = min(Time(result.NetworkTime), p.End)
 	p.Path.Split[profile.Computing] = p.End - p.Path.Network
 	phase := &profile.CallSite{Critical: p.Path.Split, Work: map[int32]Time{}}
@@ -172,6 +173,9 @@ func (r *Report) notes() (notes []string) {
 	}
 	if selection.Window != (trace.Window{}) {
 		notes = append(notes, fmt.Sprintf("Only the time from %s to %s is recorded.", duration(r.Start), duration(r.End)))
+	}
+	if r.Header.Clock == trace.HostClock {
+		notes = append(notes, "This trace is of threads on a host. It has no source lines, and its hot functions are those of the tasks.")
 	}
 	if !r.traced {
 		notes = append(notes, "This is a result file, so the library's time counts as computing. For source lines and a time line, run with --trace FILE and report on that.")

@@ -79,6 +79,8 @@ type step struct {
 	// call is the index of the site that the stretch lies in or, if it computes, leads up to.
 	call  int32
 	state State
+	// inTask keeps call as it is: that of the task.
+	inTask bool
 }
 
 // dependency says that a core could go on at end only because of what peer did at since.
@@ -97,7 +99,9 @@ type CallSite struct {
 	// Name is the library's function. It is empty where a core waited outside any.
 	Name  string
 	Place trace.Frame
-	Calls uint64
+	// IsTask marks a function that the library runs as tasks, in place of a call.
+	IsTask bool
+	Calls  uint64
 	// Split holds the time in the call and, as Computing, that since the core's previous call.
 	Split
 	// Late is the waiting for another core to act. The rest of it is the network's.
@@ -115,6 +119,8 @@ type CallSite struct {
 // String gives "MPI_Recv at ring.c:12".
 func (c *CallSite) String() string {
 	switch {
+	case c.IsTask:
+		return "the tasks of " + Where(c.Place)
 	case c.Place == trace.Frame{} && c.Name == "":
 		return "the end of the program"
 	case c.Place == trace.Frame{}:

@@ -23,14 +23,16 @@ type builder struct {
 }
 
 type callKey struct {
-	name trace.Name
-	site trace.SiteID
+	name   trace.Name
+	site   trace.SiteID
+	isTask bool
 }
 
 // callPlace is the same for a line in all of a run's programs, and in all its inlined copies.
 type callPlace struct {
-	name  string
-	place trace.Frame
+	name   string
+	place  trace.Frame
+	isTask bool
 }
 
 type lane struct {
@@ -38,6 +40,8 @@ type lane struct {
 	open []step
 	// unassigned is the first of the core's steps that may lead up to no call yet.
 	unassigned int
+	// workedUntil is the end of its last task.
+	workedUntil Time
 }
 
 const endOfProgram = 0
@@ -79,18 +83,19 @@ func Read(r *trace.Reader) (*Profile, error) {
 }
 
 func newCallSite(key callPlace) *CallSite {
-	return &CallSite{Name: key.name, Place: key.place, Work: map[int32]Time{}, LateBy: map[int32]Time{}, LateAt: map[*CallSite]Time{}}
+	return &CallSite{Name: key.name, Place: key.place, IsTask: key.isTask, Work: map[int32]Time{}, LateBy: map[int32]Time{}, LateAt: map[*CallSite]Time{}}
 }
 
 func (b *builder) callOf(e *trace.Event) int32 {
-	index, known := b.callBySite[callKey{e.Name, e.Site}]
+	site := callKey{e.Name, e.Site, e.Kind == trace.Task}
+	index, known := b.callBySite[site]
 	if !known {
-		key := callPlace{b.reader.Names[e.Name], b.reader.Sites[e.Site].Place()}
+		key := callPlace{b.reader.Names[e.Name], b.reader.Sites[e.Site].Place(), site.isTask}
 		if index, known = b.callByPlace[key]; !known {
 			index, b.calls = int32(len(b.calls)), append(b.calls, newCallSite(key))
 			b.callByPlace[key] = index
 		}
-		b.callBySite[callKey{e.Name, e.Site}] = index
+		b.callBySite[site] = index
 	}
 	return index
 }
@@ -101,12 +106,20 @@ func (b *builder) add(e *trace.Event) {
 	case trace.Call:
 		call := b.callOf(e)
 		b.calls[call].Calls++
-		l.open = append(l.open, step{call: call, state: Library})
-		l.enter(c, step{e.Time, call, Library})
-	case trace.Task:
-		c.Steals.Tasks++
-		l.open = append(l.open, step{})
+		l.open = append(l.open, step{start: e.Time, call: call, state: Library})
 		l.resume(c, e.Time)
+	case trace.Task:
+		task := b.callOf(e)
+		b.calls[task].Calls++
+		l.open = append(l.open, step{call: task, inTask: true})
+		l.resume(c, e.Time)
+	case trace.Adopt:
+		c.Steals.Tasks++
+	case trace.Receive:
+		if e.Name != 0 {
+			b.dependIfIdle(e)
+		}
+		return
 	case trace.End:
 		b.endSpan(e)
 	case trace.Wait:
@@ -130,6 +143,9 @@ func (b *builder) add(e *trace.Event) {
 
 func (b *builder) endSpan(e *trace.Event) {
 	if l := &b.lanes[e.Core]; trace.Kind(e.Value) != trace.Region {
+		if l.inner().inTask {
+			l.workedUntil = e.Time
+		}
 		l.open = l.open[:max(len(l.open)-1, 0)]
 		l.resume(&b.Cores[e.Core], e.Time)
 		return
@@ -153,13 +169,25 @@ func (b *builder) wait(e *trace.Event) {
 		}
 		return
 	}
-	if l.inner().state != Library {
+	if len(l.open) == 0 {
 		call = b.callOf(e)
 		b.calls[call].Calls++
 	}
-	l.enter(c, step{e.Time, call, Waiting})
+	l.enter(c, step{start: e.Time, call: call, state: Waiting})
 	l.resume(c, end)
 	c.causes, c.End = append(c.causes, dependency{e.Time, end, e.Since, e.Peer, call}), max(c.End, end)
+}
+
+// dependIfIdle makes a core that has been looking for work depend on what it now finds,
+// unless it has just waited for that.
+func (b *builder) dependIfIdle(e *trace.Event) {
+	c, l := &b.Cores[e.Core], &b.lanes[e.Core]
+	if l.inner().state != Library || e.Peer == e.Core || e.Since < max(l.workedUntil, l.open[len(l.open)-1].start) || e.Time < c.End {
+		return
+	}
+	if last := len(c.causes) - 1; last < 0 || c.causes[last].peer != e.Peer || c.causes[last].since < e.Since {
+		c.causes, c.End = append(c.causes, dependency{e.Time, e.Time, e.Since, e.Peer, l.inner().call}), e.Time
+	}
 }
 
 // onlyPolls reports whether the core has hardly computed between its last call and this one.
@@ -180,6 +208,7 @@ func (b *builder) steal(e *trace.Event) {
 		c.Steals.Steals++
 		b.Cores[e.Peer].Steals.Robbed++
 		all.Successes.add(e.Time)
+		b.dependIfIdle(e)
 	default:
 		all.Failures.add(e.Time)
 	}
@@ -207,7 +236,7 @@ func (l *lane) enter(c *Core, next step) {
 	}
 	if next.state != Computing {
 		for i := l.unassigned; i < len(c.steps); i++ {
-			if c.steps[i].state == Computing {
+			if c.steps[i].state == Computing && !c.steps[i].inTask {
 				c.steps[i].call = next.call
 			}
 		}

@@ -223,11 +223,11 @@ class Timeline {
     const index = Math.floor(this.laneAt(y)), lane = this.lanes[index], time = this.timeAt(x), {labels, binWidth} = data.timeline;
     if (!lane || x < this.left || y < this.top) return undefined;
     const lines = [`rank ${data.ranks[index]} at ${duration(data.start + time, 10 / this.scale)}`];
-    const i = firstFrom(lane.codes.length, i => lane.times[i + 1] > time), state = lane.codes[i] % 3;
+    const i = firstFrom(lane.codes.length, i => lane.times[i + 1] > time), state = lane.codes[i] % 3, call = labels[(lane.codes[i] - state) / 3];
     if (time >= lane.end) {
       lines.push('finished');
     } else if (time >= lane.times[0] && i < lane.codes.length) {
-      lines.push(`${STATES[state]} for ${duration(lane.times[i + 1] - lane.times[i])}, ${state ? 'in' : 'before'} ${labels[(lane.codes[i] - state) / 3]}`);
+      lines.push(`${STATES[state]} for ${duration(lane.times[i + 1] - lane.times[i])}, ${state || call.startsWith('the tasks') ? 'in' : 'before'} ${call}`);
     } else {
       const [computing, library] = lane.shares.subarray(2 * Math.floor(time / binWidth));
       lines.push([computing, library, 255 - computing - library].map((share, state) => `${STATES[state]} ${percent(share / 255)}`).join(', '));

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coremesh/coremesh/trace/profile"
+)
+
+// schedulerFinding explains all of the critical path that is not computing, in a run that steals work.
+func (r *Report) schedulerFinding() Finding {
+	f := Finding{
+		Loss:   r.Path.Length() - r.Path.Split[profile.Computing],
+		Title:  "The grain is too fine: there is too little work in each call to repay sharing it",
+		Advice: "Give each call more work, or use fewer ranks.",
+	}
+	f.Evidence = fmt.Sprintf("The critical path spends %s on handing out work and gathering results. The ranks take on %s, with %s of computing for each.",
+		duration(f.Loss), counted(r.Stealing.Tasks, "task"), duration(Time(float64(r.mean()[profile.Computing])*ratio(uint64(len(r.ranks)), r.Stealing.Tasks))))
+	if call := r.costliest(func(c *profile.CallSite) Time { return c.Critical[profile.Library] + c.Critical[profile.Waiting] }); call != nil {
+		f.Evidence += fmt.Sprintf(" The costliest call is %v.", call)
+	}
+	return f
+}
+
+// repeatedFinding is of the code between the calls, which every rank of a chip runs alike. It
+// keeps them all busy, and so shows nowhere else.
+func (r *Report) repeatedFinding() Finding {
+	repeated := func(c *profile.CallSite) Time {
+		s := sharesOf(c)
+		if c.IsTask || strings.HasPrefix(c.Name, "MPI_") || s.ranks < len(r.ranks) || s.mean < s.most-s.most/50 {
+			return 0
+		}
+		return Time(c.Company/float64(len(r.ranks))) - c.Critical[profile.Computing]/Time(len(r.ranks))
+	}
+	worst := r.costliest(repeated)
+	if worst == nil || !r.knowsCalls() {
+		return Finding{}
+	}
+	f := Finding{
+		Title:    "The code between the calls is serial: every rank repeats it",
+		Evidence: fmt.Sprintf("Each computes for %s before %v.%s", duration(sharesOf(worst).mean), worst, r.hottestLineOf(r.ranks[0], worst)),
+		Advice:   "Move that work into a call of the library, so that the ranks share it.",
+	}
+	for _, call := range r.Calls {
+		f.Loss += max(repeated(call), 0)
+	}
+	return f
+}
+
+func (r *Report) hottestLineOf(rank int32, phase *profile.CallSite) string {
+	line, _ := profile.Largest(r.Cores[rank].LinesBefore(phase), func(a, b *profile.Hotspot) bool { return profile.Where(a.Place) < profile.Where(b.Place) })
+	if line == nil {
+		return ""
+	}
+	return fmt.Sprintf(" Most of that goes to %s.", profile.Where(line.Place))
+}

@@ -1,0 +1,49 @@
+// Steals work, and scales badly for the reason that its argument names.
+#include <coremesh.h>
+#include <string.h>
+#include <worksteal.h>
+
+enum { ITEMS = 4000, WORK = 300 };
+
+static __attribute__((noinline)) void work(long amount) {
+    for (volatile long i = 0; i < amount; i++)
+        continue;
+}
+
+static void even_items(long begin, long end, void *context) {
+    (void)context;
+    work((end - begin) * WORK);
+}
+
+static void one_long_item(long begin, long end, void *context) {
+    (void)context;
+    work((end - begin) * WORK + (begin <= 77 && 77 < end ? ITEMS * WORK : 0));
+}
+
+static void rising_items(long begin, long end, void *context) {
+    (void)context;
+    for (long i = begin; i < end; i++)
+        work(i / 8);
+}
+
+int main(int argc, char **argv) {
+    const char *cause = argv[argc - 1];
+    coremesh_region_begin("all \"of\" it");
+    if (strcmp(cause, "even") == 0) {
+        worksteal_for(0, 4 * ITEMS, even_items, NULL);
+    } else if (strcmp(cause, "fine") == 0) {
+        for (int call = 0; call < 40; call++)
+            worksteal_for(0, 2, even_items, NULL);
+    } else if (strcmp(cause, "coarse") == 0) {
+        worksteal_for(0, ITEMS, one_long_item, NULL);
+    } else if (strcmp(cause, "static") == 0) {
+        worksteal_set_partition(WORKSTEAL_STATIC);
+        worksteal_for(0, ITEMS, rising_items, NULL);
+    } else {
+        if (strcmp(cause, "repeated") == 0 || worksteal_core() == 0)
+            work(ITEMS * WORK);
+        worksteal_for(0, ITEMS, even_items, NULL);
+    }
+    coremesh_region_end("all \"of\" it");
+    return 0;
+}

@@ -1,0 +1,24 @@
+package trace
+
+// version is the byte that follows the magic.
+const version = 1
+
+// A record that is no event has one of these in place of a Kind, a length, and text.
+const (
+	recordHeader = 0x80 + iota
+	recordName
+	recordSite
+	recordResult
+)
+
+// An event's record holds only the fields that are set.
+const (
+	hasDuration = 1 << iota
+	hasSince
+	hasCause
+	hasSize
+	hasValue
+	hasPeer
+	hasName
+	hasSite
+)
