@@ -207,7 +207,7 @@ func checkNetworks(b browser) {
 // BenchmarkLargePage makes and opens the page of ten million events on 1,024 cores.
 func BenchmarkLargePage(b *testing.B) {
 	chromium := startBrowser(b)
-	run := record(b, platform.NewChip(1024), trace.Selection{}, "planted.c", "mixed", "230")
+	run := record(b, platform.NewChip(1024), trace.Selection{}, "planted.c", "mixed", "1400")
 	var page []byte
 	for b.Loop() {
 		r := open(b, run.trace)

@@ -24,10 +24,7 @@ func ratio[N Time | uint64](part, whole N) float64 {
 // percent shows a decimal only where that keeps a share from passing for none or all.
 func percent[N Time | uint64](part, whole N) string {
 	share := 100 * ratio(part, whole)
-	if share > 0 && share < 100 {
-		share = min(max(share, 0.1), 99.9)
-	}
-	if share > 0 && share < 1 || share > 99 && share < 100 {
+	if share >= 0.05 && share < 1 || share > 99 && share < 99.95 {
 		return fmt.Sprintf("%.1f%%", share)
 	}
 	return fmt.Sprintf("%.0f%%", share)

@@ -1,4 +1,5 @@
-const MAX_ARROWS = 1000; // more would hide the lanes
+// More arrows would hide the lanes, and a far smaller part of them would say nothing.
+const MAX_ARROWS = 1000, MAX_THINNING = 9;
 
 // Timeline draws a part of the run. Each pixel has the mean colour of the time and the ranks
 // that it covers, so nothing is lost or stressed by zooming out.
@@ -52,7 +53,7 @@ class Timeline {
     }
     const {from, to, binWidth} = data.timeline;
     byId('resolution').textContent = [
-      this.drawn.length < visible && `Zoom in for more arrows: ${counted(this.drawn.length)} of ${counted(visible)} are drawn.`,
+      this.drawn.length < visible && `Zoom in for more arrows: ${counted(this.drawn.length)} of ${counted(visible)} here are drawn.`,
       (this.from < from || this.to > to) && `Single events are kept from ${duration(data.start + from)} to ${duration(data.start + to)} ` +
         `(see --detail); the rest has means over ${duration(binWidth)}, and a sample of the arrows.`,
     ].filter(Boolean).join(' ');
@@ -162,7 +163,7 @@ class Timeline {
     }
     this.drawn = Object.entries(kinds).flatMap(([kind, all]) => {
       const most = kind === 'steal failure' ? MAX_ARROWS / 4 : MAX_ARROWS, stride = Math.ceil(all.length / most) | 1;
-      const some = all.filter((_, i) => i % stride === 0);
+      const some = stride > MAX_THINNING && kind !== 'steal' ? [] : all.filter((_, i) => i % stride === 0);
       this.strokeArrows(pen, some, 1, clamp(40 / some.length ** 0.85, 0.16, 0.8) * (kind === 'steal' ? 2 : 1));
       return some;
     });
@@ -196,7 +197,7 @@ class Timeline {
       const leg = path[i], next = path[i + 1], y = this.yOf(leg.lane + 0.5);
       work.moveTo(x(leg.start), y);
       work.lineTo(Math.max(x(leg.end), x(leg.start) + 1), y);
-      if (next) {
+      if (next && end - first < MAX_ARROWS) {
         hops.moveTo(x(leg.end), y);
         hops.lineTo(x(next.start), this.yOf(next.lane + 0.5));
       }
