@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
@@ -29,6 +30,8 @@ type pinState struct {
 type wires struct {
 	high, sporadic translate.Pins
 	expected       [translate.PinCount]Time
+	// cause is the event that led to the last rise, in a traced run.
+	cause trace.ID
 }
 
 func (c *Core) needPins() *pinState {
@@ -58,6 +61,9 @@ func (c *Core) Drive(pin translate.Pins, high bool) {
 		return
 	}
 	c.Nudge()
+	if m := c.machine; high && c.traced != nil {
+		p.driven.cause = m.recorder.OriginAt(trace.Time(m.now)).Event
+	}
 	if p.driven.high ^= pin; high && c.asleep() && p.outlook.Heeded&pin != 0 {
 		c.resumeAt(c.machine.now)
 	}
@@ -157,6 +163,9 @@ func (r *runner) takeInterrupt(c *Core) bool {
 		return false
 	}
 	if c.sense(); c.pins.outlook.Due {
+		if c.traced != nil {
+			c.note(entry{kind: trace.Interrupt, address: s.PC, number: uint64(c.pins.seen.cause)})
+		}
 		c.interrupts().Take(s, (*ownMemory)(c))
 		s.Cycles += uint64(c.group.config.Costs[cpu.ClassSystem])
 		c.effects++

@@ -34,6 +34,7 @@ type journal struct {
 	// polled says that the core's last interaction found nothing new, and news is the first since.
 	polled bool
 	news   trace.Origin
+	thief  thief
 	sampler
 }
 
@@ -42,7 +43,7 @@ type entry struct {
 	cycles uint64
 	// address is in the code, or for an access on the bus.
 	address uint64
-	number  uint64 // a sample's cycles, a call's index or an access's size
+	number  uint64 // a sample's cycles, a call's index, a victim, an access's size or an interrupt's cause
 	region  *region
 	kind    trace.Kind
 	closes  bool
@@ -80,24 +81,32 @@ func (c *Core) startTrace() {
 	j.draw()
 }
 
-// runTraced is Worker.Run, but for the samples, at which it may end early with a Deadline.
-// It runs nothing, and returns false, if the journal is full.
-func (r *runner) runTraced(c *Core, deadline uint64) bool {
+// runObserved is Worker.Run for a trace or a probe. For a sample it may end early, with a
+// Deadline. It returns false if the core must wait for its turn.
+func (r *runner) runObserved(c *Core, deadline uint64) (goesOn bool) {
 	s, j := c.state, c.traced
+	if j == nil {
+		return r.probe.execute(c, deadline)
+	}
 	if len(j.entries) >= journalSize {
+		c.phase = spilling
 		return false
 	}
 	var pc uint64
-	if due := j.next + c.waited; s.Cycles+sampleApproach < due {
-		r.engine.Run(c.cache, s, min(deadline, due-sampleApproach))
+	switch due := j.next + c.waited; {
+	case r.probe != nil: // which cannot look within a stretch between sampling points
+		goesOn = r.probe.execute(c, min(deadline, due+1))
 		pc = s.PC
-	} else {
-		pc = r.engine.Sample(c.cache, s, min(deadline, due+1), due)
+	case s.Cycles+sampleApproach < due:
+		r.engine.Run(c.cache, s, min(deadline, due-sampleApproach))
+		pc, goesOn = s.PC, true
+	default:
+		pc, goesOn = r.engine.Sample(c.cache, s, min(deadline, due+1), due), true
 	}
 	for ; j.next+c.waited < s.Cycles; j.draw() {
 		j.entries = append(j.entries, entry{kind: trace.Sample, cycles: j.next + c.waited, address: pc, number: j.period})
 	}
-	return true
+	return goesOn
 }
 
 // note adds an entry at the core's present cycle, if its level is selected.

@@ -60,6 +60,10 @@ func (c *Core) recordJournal() {
 			} else {
 				recorder.Open(c.id, at, e.kind, name, 0)
 			}
+		case trace.Task, trace.Adopt, trace.StealRequest, trace.Steal, trace.StealFailure:
+			c.recordStealing(e, at)
+		case trace.Interrupt:
+			recorder.Add(&trace.Event{Kind: e.kind, Core: c.id, Time: at, Cause: trace.ID(e.number)}, e.address)
 		case trace.Load, trace.Store:
 			device := c.machine.bus.find(&cpu.Exit{Address: e.address, Size: uint8(e.number)})
 			recorder.Add(&trace.Event{

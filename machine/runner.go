@@ -37,15 +37,10 @@ func (r *runner) advance(c *Core, slice uint64) {
 		allowed := c.instructionLimit + 1 - min(s.Instructions, c.instructionLimit+1)
 		if deadline := min(end, s.Cycles+allowed); !running {
 			// The exit is that of the interrupt's entry.
-		} else if r.probe != nil {
-			if !r.probe.execute(c, deadline) {
-				c.time = g.clock.Time(s.Cycles)
-				return
-			}
-		} else if c.traced == nil {
+		} else if c.traced == nil && r.probe == nil {
 			r.engine.Run(c.cache, s, deadline)
-		} else if !r.runTraced(c, deadline) {
-			c.phase = spilling
+		} else if !r.runObserved(c, deadline) {
+			c.time = g.clock.Time(s.Cycles)
 			return
 		}
 		c.time = g.clock.Time(s.Cycles)
@@ -94,6 +89,10 @@ func (r *runner) servePrivately(c *Core) bool {
 		}
 		return served
 	case cpu.Marker:
+		if s.Exit.Code == markerWork {
+			c.noteWork()
+			return true
+		}
 		c.effects++
 		return c.markRegion()
 	case cpu.Hook:

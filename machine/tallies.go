@@ -11,6 +11,9 @@ type eventCounts struct{ live, committed [eventKinds]uint64 }
 
 func (c *Core) countEvent() {
 	c.needRegions().events.live[c.state.Exit.Value%eventKinds]++
+	if c.traced != nil {
+		c.noteEvent(c.state.Exit.Value)
+	}
 }
 
 // Events returns how often all cores have marked each event, up to their last interactions.

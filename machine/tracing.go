@@ -15,9 +15,11 @@ type Tracing struct {
 	// Period is the running time that a sample stands for. By default it grows with the
 	// run, up to longestPeriod cycles.
 	Period Time
-	// Library is the folder in the guest runtime whose calls are recorded, and Prefix
-	// begins the names of its public functions.
-	Library, Prefix string
+	// Libraries maps the folders of the guest runtime whose calls are recorded to the
+	// prefixes of their public functions.
+	Libraries map[string]string
+	// Events says what each of the counted events is recorded as, if anything.
+	Events [eventKinds]trace.Kind
 }
 
 // tracedProgram is what tracing knows of a program.
@@ -40,8 +42,9 @@ func (m *Machine) instrument(p *program) {
 	if tracing.Levels&trace.Model == 0 {
 		return
 	}
+	p.config.Markers |= 1 << markerWork
 	library := ir.Library{ReturnAddress: arch.ReturnAddress}
-	library.Code, p.traced.calls = p.traced.info.Library(tracing.Library, tracing.Prefix)
+	library.Code, p.traced.calls = p.traced.info.Libraries(tracing.Libraries)
 	for _, call := range p.traced.calls {
 		library.Entries = append(library.Entries, call.Start)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/trace"
+	"github.com/coremesh/coremesh/worksteal"
 )
 
 // Trace asks for a trace of a run. A zero stands for the default.
@@ -35,7 +36,13 @@ func (t Trace) tracing() machine.Tracing {
 		return machine.Tracing{}
 	}
 	t.Levels = cmp.Or(t.Levels, trace.DefaultLevels)
-	return machine.Tracing{Selection: t.Selection, Period: t.Period, Library: "mpi", Prefix: "MPI_"}
+	return machine.Tracing{
+		Selection: t.Selection, Period: t.Period, Libraries: map[string]string{"mpi": "MPI_", "worksteal": "worksteal_"},
+		Events: [1 << worksteal.EventBits]trace.Kind{
+			worksteal.EventRequest: trace.StealRequest, worksteal.EventSteal: trace.Steal,
+			worksteal.EventFailure: trace.StealFailure, worksteal.EventTask: trace.Adopt,
+		},
+	}
 }
 
 // traceFile is a trace that is being written, or nil.

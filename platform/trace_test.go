@@ -2,16 +2,19 @@ package platform_test
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/coremesh/coremesh/examples"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
 	"github.com/coremesh/coremesh/trace"
+	"github.com/coremesh/coremesh/worksteal"
 )
 
 const tracedCores = 4
@@ -66,21 +69,27 @@ func TestTracingChangesNothingAndIsTheSameEverywhere(t *testing.T) {
 		"functions":    {Measure: machine.Measure{Functions: []string{"leaf", "MPI_Comm_rank"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			job.Program, job.Threads = program, 1
-			plain := run(t, platform.NewChip(tracedCores), job)
-			job.Trace = everything()
-			first := runTraced(t, job)
-			if !reflect.DeepEqual(first.record, plain) {
-				t.Errorf("traced: %+v\nplain:  %+v", first.record.Result.Result, plain.Result.Result)
-			}
-			job.Threads = 3
-			for _, job.Engine = range []platform.Engine{platform.EngineAuto, platform.EngineClosure} {
-				if !bytes.Equal(runTraced(t, job).file, first.file) {
-					t.Errorf("the trace of %s on 3 threads differs", job.Engine)
-				}
-			}
+			job.Program = program
+			checkSameEverywhere(t, job)
 		})
 	}
+}
+
+func checkSameEverywhere(t *testing.T, job platform.Job) recording {
+	job.Threads = 1
+	plain := run(t, platform.NewChip(tracedCores), job)
+	job.Trace = everything()
+	first := runTraced(t, job)
+	if !reflect.DeepEqual(first.record, plain) {
+		t.Errorf("traced: %+v\nplain:  %+v", first.record.Result.Result, plain.Result.Result)
+	}
+	job.Threads = 3
+	for _, job.Engine = range []platform.Engine{platform.EngineAuto, platform.EngineClosure} {
+		if !bytes.Equal(runTraced(t, job).file, first.file) {
+			t.Errorf("the trace of %s on 3 threads differs", job.Engine)
+		}
+	}
+	return first
 }
 
 func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
@@ -88,7 +97,8 @@ func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, isa := range []string{"rv32", "rv64", "or1k", "arm", "mips"} {
+	stealing, _ := examples.Source("prefix")
+	for _, isa := range []string{"rv32", "rv64", "arm", "or1k", "mips"} {
 		t.Run(isa, func(t *testing.T) {
 			if testing.Short() && isa != cc.DefaultISA {
 				t.Skip("only drives another compiler")
@@ -97,14 +107,37 @@ func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			program, err := toolchain.BuildSource("traced.c", source)
-			if err != nil {
+			messages, errMessages := toolchain.BuildSource("traced.c", source)
+			steals, errSteals := toolchain.BuildSource("prefix.c", stealing)
+			if err := cmp.Or(errMessages, errSteals); err != nil {
 				t.Fatal(err)
 			}
-			r := runTraced(t, platform.Job{Program: program, Trace: everything()})
+			r := runTraced(t, platform.Job{Program: messages, Trace: everything()})
 			r.checkCounts(t)
 			r.checkCauses(t)
+			checkSameEverywhere(t, platform.Job{Program: steals, Args: []string{"3000"}}).checkSteals(t)
 		})
+	}
+}
+
+func (r recording) checkSteals(t *testing.T) {
+	got := worksteal.Counts{Requests: r.count(trace.StealRequest, ""), Steals: r.count(trace.Steal, ""), Tasks: r.count(trace.Adopt, "")}
+	if got != r.Worksteal || got.Steals == 0 || r.count(trace.Interrupt, "") == 0 || r.count(trace.Call, "worksteal_prefix") != tracedCores {
+		t.Errorf("the trace has %+v, and the result %+v", got, r.Worksteal)
+	}
+	for id, e := range r.events {
+		cause, ok := r.events[e.Cause], true
+		switch e.Kind {
+		case trace.Task, trace.StealRequest:
+			ok = cause.Kind == trace.Call && (e.Kind != trace.Task || r.Sites[e.Site].Place().Line != 0)
+		case trace.Steal, trace.StealFailure:
+			ok = cause.Kind == trace.StealRequest && cause.Peer == e.Peer && cause.Time == e.Since
+		case trace.Packet:
+			ok = cause.Kind == trace.StealRequest || cause.Kind == trace.Send || cause.Kind == trace.Task // with shared memory
+		}
+		if !ok {
+			t.Fatalf("event %d, %+v, has the cause %+v", id, e, cause)
+		}
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 )
 
+//go:generate go run ../tools/cheader ctrace host/trace_format.h ../trace/kind.go ../trace/records.go
+
 //go:embed guest host
 var files embed.FS
 

@@ -51,6 +51,8 @@ type port struct {
 	// blocked counts its messages that wait for room, and travelling those in the network.
 	blocked, travelling int
 	lastBlocked         *box
+	// lastRequest is the one for work that the core has yet to answer, in a traced run.
+	lastRequest *message
 }
 
 // Attach maps the mailboxes at Base on the bus of m's cores.

@@ -18,6 +18,7 @@ type message struct {
 	to    *box
 	bytes []byte
 	next  *message
+	errand
 }
 
 type queue struct{ head, tail *message }
@@ -74,7 +75,11 @@ func (p *port) send(number int, to uint32, address, size uint64) machine.Reply {
 
 // offer drops a message for a core that is gone.
 func (b *box) offer(from *port, content []byte) {
-	switch m := (&message{from: from, to: b, bytes: content}); {
+	m := &message{from: from, to: b, bytes: content}
+	if recorder := from.device.machine.Recorder(); recorder != nil {
+		m.recordSend(recorder)
+	}
+	switch {
 	case b.port.core.Finished():
 	case b.taken < from.device.config.Slots:
 		m.launch()
@@ -128,6 +133,9 @@ func (b *box) receive(address, capacity uint64) {
 		c.Fault(0, fmt.Sprintf("gave a mailbox the buffer at %#x, which %v,", address, err))
 	}
 	copy(memory, m.bytes)
+	if recorder := b.port.device.machine.Recorder(); recorder != nil {
+		m.recordReceive(recorder)
+	}
 	if b.arrived.head == nil {
 		controller.Lower(c, b.line())
 	} else {

@@ -16,10 +16,10 @@ type Function struct {
 	Start uint64
 }
 
-// Library returns the code that was compiled from a folder of the guest runtime, and its
-// public functions: those whose names, or with a P before them, have a prefix. Both are
-// in order of address, and empty without debugging information.
-func (info *Info) Library(folder, prefix string) (code []cpu.Range, public []Function) {
+// Libraries returns the code that was compiled from some folders of the guest runtime, and its
+// public functions: those whose names, or with a P before them, have a folder's prefix. Both
+// are in order of address, and empty without debugging information.
+func (info *Info) Libraries(prefixes map[string]string) (code []cpu.Range, public []Function) {
 	if info.dwarf == nil {
 		return nil, nil
 	}
@@ -28,15 +28,19 @@ func (info *Info) Library(folder, prefix string) (code []cpu.Range, public []Fun
 		if unit == nil {
 			break
 		}
-		if name, _ := unit.Val(dwarf.AttrName).(string); strings.Contains(name, RuntimeFolder+"/"+folder+"/") {
+		name, _ := unit.Val(dwarf.AttrName).(string)
+		_, path, _ := strings.Cut(name, RuntimeFolder+"/")
+		if folder, _, _ := strings.Cut(path, "/"); prefixes[folder] != "" {
 			code = append(code, info.linkedCode(unit)...)
 		}
 	}
 	slices.SortFunc(code, func(a, b cpu.Range) int { return cmp.Compare(a.Start, b.Start) })
 	for _, symbol := range info.functions {
 		name, start := strings.TrimPrefix(symbol.Name, "P"), symbol.Value&^1
-		if strings.HasPrefix(name, prefix) && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL && holds(code, start) {
-			public = append(public, Function{name, start})
+		for _, prefix := range prefixes {
+			if strings.HasPrefix(name, prefix) && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL && holds(code, start) {
+				public = append(public, Function{name, start})
+			}
 		}
 	}
 	slices.SortStableFunc(public, func(a, b Function) int { return cmp.Compare(a.Start, b.Start) })

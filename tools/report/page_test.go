@@ -130,7 +130,7 @@ func (b browser) photograph(name string) {
 func TestPage(t *testing.T) {
 	chromium := startBrowser(t)
 	for name, check := range map[string]func(browser){
-		"messages": checkMessages, "names": checkNames, "result": checkResultFile, "networks": checkNetworks,
+		"messages": checkMessages, "names": checkNames, "result": checkResultFile, "networks": checkNetworks, "steals": checkSteals,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := browser{t, chromium.ctx}

@@ -1,5 +1,6 @@
 /* The hardware layer on POSIX threads. They live for one call, and none is ever lost. */
 #define _GNU_SOURCE
+#include "trace.h"
 #include "worker.h"
 
 #include <sched.h>
@@ -59,6 +60,9 @@ static void *join_in(void *worker) {
 void cws_launch(const struct job *job, worksteal_word *result) {
     int count = worksteal_cores();
     current_job = job;
+    cws_trace_launch(job->body        ? "worksteal_for"
+                     : job->is_prefix ? "worksteal_prefix"
+                                      : "worksteal_product");
     workers = aligned_alloc(_Alignof(struct worker), count * sizeof *workers);
     if (!workers)
         fail("there is no memory for so many threads");
@@ -79,12 +83,14 @@ void cws_launch(const struct job *job, worksteal_word *result) {
     free(workers);
 }
 
-static void post(struct unit *to, const struct header *bytes, size_t size) {
+static void post(int id, const struct header *bytes, size_t size) {
+    struct unit *to = &workers[id].unit;
     struct letter *letter = cws_new_letter((size - sizeof *bytes) / sizeof *letter->value);
     memcpy((char *)letter + offsetof(struct letter, header), bytes, size);
     pthread_mutex_lock(&to->post);
     *(to->oldest ? &to->newest->next : &to->oldest) = letter;
     to->newest = letter;
+    cws_trace_post(id, bytes, size);
     atomic_store_explicit(&to->disturbed, true, memory_order_relaxed);
     pthread_cond_signal(&to->knock);
     pthread_mutex_unlock(&to->post);
@@ -96,18 +102,20 @@ void cws_send(struct worker *w, int to, enum box box, const struct header *bytes
         cws_answer(&workers[to], *bytes);
         cws_release(&workers[to].unit);
     } else if (to != ALL_OTHERS) {
-        post(&workers[to].unit, bytes, size);
+        post(to, bytes, size);
     } else {
         for (int step = 1; step < w->cores; step++)
-            post(&workers[(w->id + step) % w->cores].unit, bytes, size);
+            post((w->id + step) % w->cores, bytes, size);
     }
 }
 
 struct letter *cws_receive(struct worker *w) {
     pthread_mutex_lock(&w->unit.post);
     struct letter *letter = w->unit.oldest;
-    if (letter)
+    if (letter) {
         w->unit.oldest = letter->next;
+        cws_trace_take();
+    }
     pthread_mutex_unlock(&w->unit.post);
     return letter;
 }
@@ -117,6 +125,7 @@ void cws_attend(struct worker *w) {
 }
 
 void cws_wait(struct worker *w, uint32_t alarm_ns) {
+    uint64_t start = cws_trace_now();
     struct timespec alarm;
     clock_gettime(CLOCK_REALTIME, &alarm);
     alarm.tv_sec += (alarm.tv_nsec + (long long)alarm_ns) / SECOND_NS;
@@ -127,6 +136,7 @@ void cws_wait(struct worker *w, uint32_t alarm_ns) {
         rang = alarm_ns ? pthread_cond_timedwait(&unit->knock, &unit->post, &alarm)
                         : pthread_cond_wait(&unit->knock, &unit->post);
     pthread_mutex_unlock(&unit->post);
+    cws_trace_wait(start);
 }
 
 unsigned cws_losses(void) {
@@ -139,7 +149,8 @@ int cws_lost(unsigned index) {
 }
 
 void cws_mark(struct worker *w, int code, uintptr_t value) {
-    (void)w, (void)code, (void)value;
+    (void)w;
+    cws_trace_mark(code, value);
 }
 
 void cws_print_once(FILE *stream, const char *format, va_list arguments) {

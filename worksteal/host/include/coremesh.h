@@ -7,12 +7,8 @@
 #define coremesh_core_id worksteal_core
 #define coremesh_core_count worksteal_cores
 
-static inline void coremesh_region_begin(const char *name) {
-    (void)name;
-}
-
-static inline void coremesh_region_end(const char *name) {
-    (void)name;
-}
+/* Regions show in the trace that COREMESH_TRACE asks for. */
+void coremesh_region_begin(const char *name);
+void coremesh_region_end(const char *name);
 
 #endif

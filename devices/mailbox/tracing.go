@@ -1,0 +1,49 @@
+package mailbox
+
+import "github.com/coremesh/coremesh/trace"
+
+// errand is what the trace knows of a message. A request for work and its answer have
+// the thief's events, and none of their own.
+type errand struct {
+	event trace.ID
+	sent  trace.Time
+	role  role
+}
+
+type role uint8
+
+const (
+	plain role = iota
+	request
+	answer
+)
+
+// recordSend makes a message the cause of the packet that follows.
+func (m *message) recordSend(r *trace.Recorder) {
+	from, to := m.from, m.to.port
+	m.sent = trace.Time(from.device.machine.Now())
+	if event, asks := from.core.TakeStealRequest(); asks {
+		m.event, m.role = event, request
+	} else if asked := from.lastRequest; asked != nil && asked.from == to {
+		m.event, m.role, from.lastRequest = asked.event, answer, nil
+	} else if r.Records(trace.Model) {
+		m.event = r.Add(&trace.Event{
+			Kind: trace.Send, Core: int32(from.core.ID()), Peer: int32(to.core.ID()), Time: m.sent,
+			Size: uint64(len(m.bytes)), Value: int64(m.to.number),
+		}, from.core.TraceAddress())
+	}
+	r.Origin.Event = m.event
+}
+
+func (m *message) recordReceive(r *trace.Recorder) {
+	to := m.to.port
+	if m.role == request {
+		to.lastRequest = m
+	}
+	if m.role == plain && r.Records(trace.Model) {
+		r.Add(&trace.Event{
+			Kind: trace.Receive, Core: int32(to.core.ID()), Peer: int32(m.from.core.ID()), Time: trace.Time(to.device.machine.Now()),
+			Since: m.sent, Cause: m.event, Size: uint64(len(m.bytes)), Value: int64(m.to.number), Name: r.Name("mailbox"),
+		}, to.core.TraceAddress())
+	}
+}
