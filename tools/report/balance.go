@@ -160,7 +160,7 @@ func (r *Report) explainExcess(c cause, e *excess) Finding {
 			Evidence: fmt.Sprintf("The critical path computes for %s%s, while %.1f ranks do on average. Of %s for work, %s get some.",
 				duration(e.worst.Critical[profile.Computing]), where, e.worst.Company/float64(e.worst.Critical[profile.Computing]),
 				counted(r.Stealing.Requests, "request"), percent(r.Stealing.Steals, r.Stealing.Requests)),
-			Advice: "An item cannot be shared, and one that is begun cannot be stolen. Split the longest items, or use more and smaller ones.",
+			Advice: "No thief can take items that are begun, nor the second pass of a prefix. Split the longest items, or use more and smaller ones.",
 		}
 	case uneven:
 		return Finding{

@@ -50,7 +50,7 @@ func (r *Report) stealChart() template.URL {
 		return values
 	}
 	return r.stackedChart("answers in "+duration(width), width, []layer{
-		{0x8e44c4, over(&r.Stealing.Successes)}, {0xc3cad4, over(&r.Stealing.Failures)},
+		{0x6a1fa8, over(&r.Stealing.Successes)}, {0xc3cad4, over(&r.Stealing.Failures)},
 	})
 }
 

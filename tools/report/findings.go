@@ -24,7 +24,7 @@ const notable = 0.04
 func (r *Report) diagnose() []Finding {
 	findings := r.balanceFindings()
 	if r.Stealing.Tasks > 0 {
-		findings = append(findings, r.schedulerFinding(), r.repeatedFinding())
+		findings = append(findings, r.schedulerFinding(), r.repeatedFinding(), r.sharedMemoryFinding())
 	} else {
 		findings = slices.Concat(findings, r.overheadFindings(), r.sleepFindings())
 	}

@@ -22,6 +22,8 @@ const (
 	hotUse = 0.4
 	// tinyWork is the most instructions for each message that leave the library the larger part.
 	tinyWork = 600
+
+	sharedMemoryAdvice = "Each access to shared memory, but a repeated read, crosses the network and back. Keep data in private RAM."
 )
 
 // overheadFindings explain the critical path's time in the library and in the network.
@@ -106,7 +108,7 @@ func (r *Report) networkFinding() Finding {
 		Advice:   "Compute while messages travel, or place ranks that talk near each other.",
 	}
 	if r.Messages == 0 {
-		f.Advice = "Each access to shared memory that is no repeated read goes there and back. Keep data in private RAM."
+		f.Advice = sharedMemoryAdvice
 	}
 	return f
 }

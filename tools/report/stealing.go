@@ -10,14 +10,32 @@ import (
 // schedulerFinding explains all of the critical path that is not computing, in a run that steals work.
 func (r *Report) schedulerFinding() Finding {
 	f := Finding{
-		Loss:   r.Path.Length() - r.Path.Split[profile.Computing],
+		Loss:   r.Path.Length() - r.Path.Split[profile.Computing] - r.sharedMemoryFinding().Loss,
 		Title:  "The grain is too fine: there is too little work in each call to repay sharing it",
 		Advice: "Give each call more work, or use fewer ranks.",
 	}
 	f.Evidence = fmt.Sprintf("The critical path spends %s on handing out work and gathering results. The ranks take on %s, with %s of computing for each.",
 		duration(f.Loss), counted(r.Stealing.Tasks, "task"), duration(Time(float64(r.mean()[profile.Computing])*ratio(uint64(len(r.ranks)), r.Stealing.Tasks))))
-	if call := r.costliest(func(c *profile.CallSite) Time { return c.Critical[profile.Library] + c.Critical[profile.Waiting] }); call != nil {
+	if call := r.costliest(func(c *profile.CallSite) Time { return c.Critical[profile.Library] }); call != nil {
 		f.Evidence += fmt.Sprintf(" The costliest call is %v.", call)
+	}
+	return f
+}
+
+// sharedMemoryFinding is of the waits in the user's own code.
+func (r *Report) sharedMemoryFinding() Finding {
+	waits := func(c *profile.CallSite) Time {
+		if c.Name != "" {
+			return 0
+		}
+		return c.Critical[profile.Waiting]
+	}
+	f := Finding{Title: "The ranks wait for shared memory", Advice: sharedMemoryAdvice}
+	for _, call := range r.Calls {
+		f.Loss += waits(call)
+	}
+	if worst := r.costliest(waits); worst != nil {
+		f.Evidence = fmt.Sprintf("The critical path does for %s, most of all in %v.", duration(f.Loss), worst)
 	}
 	return f
 }

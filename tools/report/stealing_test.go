@@ -19,6 +19,7 @@ func TestFirstFindingNamesWhyStealingDoesNotScale(t *testing.T) {
 		"fine":     {"grain is too fine", "worksteal_for at stealing.c:"},
 		"coarse":   {"too little work to steal", "one_long_item"},
 		"static":   {"load imbalance", "rising_items"},
+		"shared":   {"shared memory", "shared_items"},
 		"master":   {"Rank 0 is a serial master", "before worksteal_for"},
 		"repeated": {"every rank repeats it", "goes to work"},
 	} {

@@ -86,7 +86,7 @@ func (r *Report) lateTable(rows int) section {
 }
 
 func (r *Report) imbalanceTable(rows int) section {
-	s := newSection("Imbalance", "The computing that leads up to a call, on the ranks that make it.", "before", "excess", "mean", "most", "on")
+	s := newSection("Imbalance", "The computing that leads up to a call, on the ranks that make it.", "up to", "excess", "mean", "most", "on")
 	spread := map[*profile.CallSite]shares{}
 	for _, c := range r.callSites() {
 		spread[c] = sharesOf(c)

@@ -26,6 +26,11 @@ static void rising_items(long begin, long end, void *context) {
         work(i / 8);
 }
 
+static void shared_items(long begin, long end, void *context) {
+    for (long i = begin; i < end; i++)
+        ((volatile long *)context)[i] = i;
+}
+
 int main(int argc, char **argv) {
     const char *cause = argv[argc - 1];
     coremesh_region_begin("all \"of\" it");
@@ -36,6 +41,8 @@ int main(int argc, char **argv) {
             worksteal_for(0, 2, even_items, NULL);
     } else if (strcmp(cause, "coarse") == 0) {
         worksteal_for(0, ITEMS, one_long_item, NULL);
+    } else if (strcmp(cause, "shared") == 0) {
+        worksteal_for(0, 8 * ITEMS, shared_items, worksteal_shared(8 * ITEMS * sizeof(long)));
     } else if (strcmp(cause, "static") == 0) {
         worksteal_set_partition(WORKSTEAL_STATIC);
         worksteal_for(0, ITEMS, rising_items, NULL);
