@@ -64,8 +64,8 @@ func sharesOf(phase *profile.CallSite) (s shares) {
 	return s
 }
 
-func (r *Report) causeOf(phase *profile.CallSite, loss Time) cause {
-	s, critical := sharesOf(phase), phase.Critical[profile.Computing]
+func (r *Report) causeOf(phase *profile.CallSite, s shares, loss Time) cause {
+	critical := phase.Critical[profile.Computing]
 	// company is the part of the other ranks that compute meanwhile.
 	company := (phase.Company/float64(critical) - 1) / float64(max(len(r.ranks)-1, 1))
 	switch isOwn := s.second < s.most/aloneFactor; {
@@ -87,11 +87,13 @@ func (r *Report) balanceFindings() (findings []Finding) {
 	var gross Time
 	excesses := map[cause]*excess{}
 	for _, phase := range r.Calls {
-		loss := phase.Critical[profile.Computing] - Time(phase.Company/float64(len(r.ranks)))
+		// The path may compute as much as the mean rank does meanwhile, or does of this phase at any time.
+		s := sharesOf(phase)
+		loss := phase.Critical[profile.Computing] - Time(max(phase.Company, float64(s.mean)*float64(s.ranks))/float64(len(r.ranks)))
 		if loss <= 0 {
 			continue
 		}
-		c := r.causeOf(phase, loss)
+		c := r.causeOf(phase, s, loss)
 		if excesses[c] == nil {
 			excesses[c], causes = &excess{}, append(causes, c)
 		}
@@ -191,7 +193,7 @@ func (r *Report) hotLineOf(rank int32, phase *profile.CallSite) string {
 	if beyond(line) <= 0 {
 		return ""
 	}
-	return fmt.Sprintf(" Its extra time goes mostly to %s.", profile.Where(line.Place))
+	return fmt.Sprintf(" The difference is greatest in %s.", profile.Where(line.Place))
 }
 
 func (r *Report) slowClock(rank int32) string {

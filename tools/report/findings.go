@@ -18,8 +18,12 @@ type Finding struct {
 	Loss Time
 }
 
-// notable is the least part of a run that is worth a finding.
-const notable = 0.04
+const (
+	// notable is the least part of a run that is worth a finding.
+	notable = 0.04
+	// fewSamples of a function may be chance.
+	fewSamples = 20
+)
 
 func (r *Report) diagnose() []Finding {
 	findings := r.balanceFindings()
@@ -33,7 +37,7 @@ func (r *Report) diagnose() []Finding {
 	if len(findings) == 0 {
 		findings = append(findings, r.noFault())
 	}
-	if len(r.Functions) > 0 {
+	if len(r.Functions) > 0 && r.Functions[0].Samples >= fewSamples {
 		findings = append(findings, r.hottestFunction())
 	}
 	return findings

@@ -16,6 +16,8 @@ import (
 const (
 	// smallMessage is the most bytes at which a message's fixed cost outweighs that of its size.
 	smallMessage = 512
+	// plainMessage is the most cycles of the library that pass for a message's fixed cost.
+	plainMessage = 2500
 	// fewMessages on each rank are not worth joining.
 	fewMessages = 8
 	// hotUse is how much of the critical path's time in the network a link must be busy for, to explain it.
@@ -33,7 +35,7 @@ func (r *Report) overheadFindings() []Finding {
 	if isHot {
 		network = hot
 	}
-	if r.Messages < fewMessages*uint64(len(r.ranks)) || r.Bytes/r.Messages > smallMessage || r.polls() {
+	if r.Messages < fewMessages*uint64(len(r.ranks)) || r.Bytes/r.Messages > smallMessage || r.polls() || r.laboursOverEach() {
 		return []Finding{library, network}
 	}
 	grain := r.grainFinding()
@@ -42,6 +44,12 @@ func (r *Report) overheadFindings() []Finding {
 	}
 	grain.Loss += network.Loss
 	return []Finding{grain}
+}
+
+// laboursOverEach reports whether the library does far more for a message than start it.
+func (r *Report) laboursOverEach() bool {
+	each := machine.Time(float64(r.mean()[profile.Library]) * ratio(uint64(len(r.ranks)), r.Messages))
+	return r.setup != nil && machine.NewClock(r.setup.Platform.Cores[0].Clock).Cycles(each) > plainMessage
 }
 
 func (r *Report) costliestCall() *profile.CallSite {
@@ -59,7 +67,7 @@ func (r *Report) libraryFinding() Finding {
 	if call == nil {
 		return f
 	}
-	f.Evidence = fmt.Sprintf("The critical path runs it for %s, and %s of that in %v, which is called %s.",
+	f.Evidence = fmt.Sprintf("The critical path runs the library for %s, and %s of that in %v, which is called %s.",
 		duration(f.Loss), duration(call.Critical[profile.Library]), call, counted(call.Calls, "time"))
 	switch {
 	case r.polls():
@@ -67,7 +75,7 @@ func (r *Report) libraryFinding() Finding {
 	case call.Calls <= uint64(len(r.ranks)) && r.Bytes/max(r.Messages, 1) <= smallMessage:
 		f.Title, f.Advice = "The run is too short to repay its set-up", "Give the program a larger problem, or fewer ranks."
 	default:
-		f.Advice = "Call it less often. Reductions and datatypes with gaps run on the cores, and so cost more with more data."
+		f.Advice = "Call it less often, or with less data: the cores do its packing, copying and reducing."
 	}
 	return f
 }

@@ -50,7 +50,7 @@ func Open(path string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.setup != nil && (r.setup.Platform.Validate() != nil || r.setup.Platform.CoreCount() != len(r.Cores)) {
+	if r.setup != nil && (r.setup.Platform.Validate() != nil || r.setup.Platform.CoreCount() != len(r.Cores) || r.setup.Platform.Cores[0].Clock == 0) {
 		return nil, fmt.Errorf("%s is damaged: its platform is not that of its cores; make it again", path)
 	}
 	for id, core := range r.Cores {

@@ -95,13 +95,13 @@ func checkSums(t *testing.T, r *report.Report, run recorded) {
 func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 	for cause, want := range map[string]struct{ traced, fromResult []string }{
 		"even":          {[]string{"No single cause"}, []string{"No single cause"}},
-		"slow":          {[]string{"Rank 5 is slow", "to work at planted.c:1", "MPI_Allreduce at planted.c:"}, []string{"Rank 5 is slow"}},
+		"slow":          {[]string{"Rank 5 is slow", "in work at planted.c:1", "MPI_Allreduce at planted.c:"}, []string{"Rank 5 is slow"}},
 		"slow_first":    {[]string{"Rank 0 is slow"}, []string{"Rank 0 is slow"}},
 		"ramp":          {[]string{"load imbalance", "Rank 15"}, []string{"load imbalance"}},
 		"rotating":      {[]string{"take turns"}, []string{"take turns"}},
-		"master":        {[]string{"Rank 0 is a serial master", "before MPI_Bcast at planted.c:52", "to decide"}, []string{"Rank 0"}},
-		"master_inline": {[]string{"Rank 0 is a serial master", "to decide"}, []string{"Rank 0"}},
-		"farm":          {[]string{"Rank 0 is a serial master", "to decide"}, []string{"Rank 0 is a serial master"}},
+		"master":        {[]string{"Rank 0 is a serial master", "before MPI_Bcast at planted.c:52", "in decide"}, []string{"Rank 0"}},
+		"master_inline": {[]string{"Rank 0 is a serial master", "in decide"}, []string{"Rank 0"}},
+		"farm":          {[]string{"Rank 0 is a serial master", "in decide"}, []string{"Rank 0 is a serial master"}},
 		"fine_farm":     {[]string{"grain is too fine for rank 0"}, nil},
 		"fine":          {[]string{"grain is too fine", "MPI_Allreduce"}, []string{"grain is too fine"}},
 		"link":          {[]string{"hot link holds up the messages: the link from router 2 to router 3"}, []string{"router 2 to router 3"}},

@@ -70,5 +70,5 @@ func (r *Report) hottestLineOf(rank int32, phase *profile.CallSite) string {
 	if line == nil {
 		return ""
 	}
-	return fmt.Sprintf(" Most of that goes to %s.", profile.Where(line.Place))
+	return fmt.Sprintf(" The hottest line of that is in %s.", profile.Where(line.Place))
 }

@@ -21,7 +21,7 @@ func TestFirstFindingNamesWhyStealingDoesNotScale(t *testing.T) {
 		"static":   {"load imbalance", "rising_items"},
 		"shared":   {"shared memory", "shared_items"},
 		"master":   {"Rank 0 is a serial master", "before worksteal_for"},
-		"repeated": {"every rank repeats it", "goes to work"},
+		"repeated": {"every rank repeats it", "is in work"},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			run := record(t, platform.NewChip(8), trace.Selection{}, "stealing.c", cause)

@@ -127,7 +127,7 @@ class Timeline {
       for (const region of band ? regions : []) {
         if (region.end < this.from || region.start > this.to || Math.round(this.xOf(region.end)) === painted && this.xOf(region.start) > painted - 1) continue;
         const left = Math.max(this.xOf(region.start), this.left), right = Math.min(this.xOf(region.end), this.left + this.width);
-        pen.fillStyle = `hsl(${200 + region.label * 137.5} 35% 88%)`;
+        pen.fillStyle = `hsl(${180 + region.label * 93 % 150} 55% 89%)`;
         pen.fillRect(left, y + 1, Math.max(right - left - 1, 1), band);
         if (band > 4) this.name(pen, region.label, left, right, y + 7, colour('ink'));
         painted = Math.round(right);
