@@ -4,7 +4,7 @@ COMPILER_PACKAGES := gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 OTHER_COMPILER_PACKAGES := gcc-arm-none-eabi picolibc-arm-none-eabi gcc-or1k-elf gcc-mipsel-linux-gnu \
 	newlib-source xz-utils
 ORACLE_PACKAGES := qemu-user gcc libc6-dev csmith libcsmith-dev mpich libmpich-dev
-VIEWER_PACKAGES := gdb-multiarch pajeng otf2-tools
+VIEWER_PACKAGES := gdb-multiarch pajeng otf2-tools chromium
 CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2
 PEER_PACKAGES := libsimgrid-dev g++
 

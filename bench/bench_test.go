@@ -22,6 +22,7 @@ func TestEverySuiteRunsAndAgreesWithItsPeer(t *testing.T) {
 		`ring.*\n.*\n64 .* [\d.]+x`,
 		`allreduce.*\n.*\n64 .* [\d.]+x`,
 		`KiB a rank .* [\d.]+x`,
+		`heat( +[\d.]+){2} +[-+]\d+% +[\d.]+`,
 		`short points.*\n.*\nseconds .* [\d.]+x`,
 	} {
 		if !regexp.MustCompile(row + `\n`).MatchString(out.String()) {

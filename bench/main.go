@@ -37,7 +37,7 @@ type suite struct {
 }
 
 func suites() []suite {
-	return []suite{{"one-core", oneCore}, {"many-cores", manyCores}, {"messages", messages}, {"start-up", startUp}, {"sweep", sweepBesideLoop}}
+	return []suite{{"one-core", oneCore}, {"many-cores", manyCores}, {"messages", messages}, {"start-up", startUp}, {"sweep", sweepBesideLoop}, {"tracing", tracing}}
 }
 
 func parseOptions(args []string) (options, error) {

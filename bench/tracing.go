@@ -10,12 +10,12 @@ import (
 
 // tracing times the examples without a trace and with one, and then a run that does nothing but pass messages.
 func tracing(b *bench) error {
-	cores := fmt.Sprint(min(64, b.maxRanks))
+	cores := fmt.Sprint(min(16, b.maxRanks))
 	var jobs []command
 	for _, example := range examples.List() {
 		jobs = append(jobs, command{example.Name})
 	}
-	jobs = append(jobs, command{"ring", fmt.Sprint(b.scaled(20_000))})
+	jobs = append(jobs, command{"ring", fmt.Sprint(b.scaled(100_000))})
 
 	path := filepath.Join(b.folder, "run.trace")
 	b.heading("Tracing, on "+cores+" cores", "program", "s", "traced s", "cost", "MB")

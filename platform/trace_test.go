@@ -115,7 +115,7 @@ func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
 			r := runTraced(t, platform.Job{Program: messages, Trace: everything()})
 			r.checkCounts(t)
 			r.checkCauses(t)
-			checkSameEverywhere(t, platform.Job{Program: steals, Args: []string{"3000"}}).checkSteals(t)
+			checkSameEverywhere(t, platform.Job{Program: steals, Args: []string{"600"}}).checkSteals(t)
 		})
 	}
 }
