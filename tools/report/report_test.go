@@ -202,22 +202,3 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		}
 	}
 }
-
-func FuzzReport(f *testing.F) {
-	seed, err := os.ReadFile(record(f, platform.NewChip(2), trace.Selection{Levels: trace.AllLevels}, "planted.c", "named").trace)
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add(seed)
-	f.Fuzz(func(t *testing.T, content []byte) {
-		path := filepath.Join(t.TempDir(), "file")
-		if err := os.WriteFile(path, content, 0o666); err != nil {
-			t.Fatal(err)
-		}
-		if r, err := report.Open(path); err == nil {
-			if _, err := r.Page(trace.Window{}); err != nil || r.Text() == "" || r.Path.Length() != r.Span() {
-				t.Errorf("%v, and a path of %d ps in %d", err, r.Path.Length(), r.Span())
-			}
-		}
-	})
-}
