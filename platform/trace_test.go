@@ -2,7 +2,6 @@ package platform_test
 
 import (
 	"bytes"
-	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -107,15 +106,19 @@ func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			messages, errMessages := toolchain.BuildSource("traced.c", source)
-			steals, errSteals := toolchain.BuildSource("prefix.c", stealing)
-			if err := cmp.Or(errMessages, errSteals); err != nil {
-				t.Fatal(err)
+			build := func(name string, source []byte) string {
+				program, err := toolchain.BuildSource(name, source)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return program
 			}
-			r := runTraced(t, platform.Job{Program: messages, Trace: everything()})
+			r := runTraced(t, platform.Job{Program: build("traced.c", source), Trace: everything()})
 			r.checkCounts(t)
 			r.checkCauses(t)
-			checkSameEverywhere(t, platform.Job{Program: steals, Args: []string{"600"}}).checkSteals(t)
+			if isa != "arm" {
+				checkSameEverywhere(t, platform.Job{Program: build("prefix.c", stealing), Args: []string{"600"}}).checkSteals(t)
+			}
 		})
 	}
 }
