@@ -116,9 +116,7 @@ func TestTraceAgreesWithTheResultOnEveryISA(t *testing.T) {
 			r := runTraced(t, platform.Job{Program: build("traced.c", source), Trace: everything()})
 			r.checkCounts(t)
 			r.checkCauses(t)
-			if isa != "arm" {
-				checkSameEverywhere(t, platform.Job{Program: build("prefix.c", stealing), Args: []string{"600"}}).checkSteals(t)
-			}
+			checkSameEverywhere(t, platform.Job{Program: build("prefix.c", stealing), Args: []string{"600"}}).checkSteals(t)
 		})
 	}
 }

@@ -44,8 +44,6 @@ type lane struct {
 	workedUntil Time
 }
 
-const endOfProgram = 0
-
 // Read reads the rest of a trace.
 func Read(r *trace.Reader) (*Profile, error) {
 	start, cores := r.Header.Selection.From, r.Header.Cores
