@@ -34,7 +34,9 @@ func splitLines(text string) []string {
 	return strings.Split(text, "\n")
 }
 
-func plainLineEnds(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
+func plainLineEnds(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+}
 
 // line is a line of text with its numbers taken out, if they may differ.
 type line struct {
