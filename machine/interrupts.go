@@ -42,6 +42,14 @@ func (c *Core) needPins() *pinState {
 	return c.pins
 }
 
+// DeviceAt returns the device that is mapped at an address, or nil.
+func (m *Machine) DeviceAt(address uint64) Device {
+	if w := m.bus.find(&cpu.Exit{Address: address, Size: 1}); w != nil {
+		return w.device
+	}
+	return nil
+}
+
 // GrantInterrupts gives a program for Linux the privilege that interrupts need. The core
 // must be in an access.
 func (c *Core) GrantInterrupts() {
@@ -134,6 +142,11 @@ func (c *Core) sense() {
 	if logic := c.interrupts(); logic != nil {
 		p.outlook = logic.Sense(c.state, p.seen.high)
 	}
+	c.planSample()
+}
+
+func (c *Core) planSample() {
+	p := c.pins
 	next := min(p.lostAt, slices.Min(p.seen.expected[:]))
 	periodic := p.seen.sporadic != 0 || p.outlook.Pending // not every way to unmask ends a run
 	if next <= Horizon {

@@ -22,6 +22,7 @@ func ParseFailure(text string) (failure Failure, err error) {
 	return failure, err
 }
 
+// planFailures also gives cores whose pins a device has already used their first sampling point.
 func (m *Machine) planFailures() {
 	for _, failure := range m.config.Failures {
 		c := &m.cores[failure.Core]
@@ -29,9 +30,11 @@ func (m *Machine) planFailures() {
 		p.lostAt = min(p.lostAt, failure.At)
 	}
 	for id := range m.cores {
-		if c := &m.cores[id]; c.pins != nil && c.pins.lostAt <= m.config.Limits.Time {
-			c.sampleAt = c.Clock().Cycles(c.pins.lostAt)
-			m.Post(c.pins.lostAt, (*loss)(c))
+		if c := &m.cores[id]; c.pins != nil {
+			c.pins.seen = c.pins.driven
+			if c.planSample(); c.pins.lostAt <= m.config.Limits.Time {
+				m.Post(c.pins.lostAt, (*loss)(c))
+			}
 		}
 	}
 }

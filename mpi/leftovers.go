@@ -11,7 +11,7 @@ import (
 
 // Ended implements mpip.Monitor: it warns of what the ranks have left undone.
 func (m *Monitor) Ended(s *mpip.Snapshot) {
-	if !m.failed {
+	if !m.failed && !m.faultIfIncomplete() {
 		m.warnOfMessages(s)
 		m.warnOfCollectives()
 	}

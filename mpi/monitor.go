@@ -21,8 +21,9 @@ type Monitor struct {
 }
 
 type rank struct {
-	storage storage
-	running bool // between MPI_Init and MPI_Finalize
+	storage   storage
+	running   bool // between MPI_Init and MPI_Finalize
+	finalized bool
 	// worldCalls counts its collective calls on MPI_COMM_WORLD.
 	worldCalls uint32
 }
@@ -75,7 +76,7 @@ func (m *Monitor) Note(c *machine.Core, d *mpip.Descriptor) {
 			d.Rank.Set(uint32(m.ranks[id].storage))
 		}
 	case noteFinalize:
-		m.ranks[c.ID()].running = false
+		m.ranks[c.ID()].running, m.ranks[c.ID()].finalized = false, true
 		c.Finalize()
 	case noteAbort:
 		c.Abort(int(d.Rank.Int()), d.Caller.Get(), fmt.Sprintf("called MPI_Abort with code %d", d.Rank.Int()))
@@ -137,7 +138,7 @@ func (m *Monitor) isNew(w warning) bool {
 func (m *Monitor) Finished(c *machine.Core, exitCode int) {
 	m.finished++
 	m.failed = m.failed || exitCode != 0
-	if exitCode == 0 && m.ranks[c.ID()].running && m.isNew(warning{text: "MPI_Finalize"}) {
+	if exitCode == 0 && !c.Lost() && m.ranks[c.ID()].running && m.isNew(warning{text: "MPI_Finalize"}) {
 		m.machine.Warn("rank %d exited without calling MPI_Finalize", c.ID())
 	}
 }

@@ -15,7 +15,7 @@ func (m *Monitor) obstacle(op mpip.Unfinished, s *mpip.Snapshot) string {
 	case isCollective(op):
 		return cmp.Or(m.absentees(op), m.departure(op.Peer))
 	case op.Command == mpip.CommandLock && m.machine.Core(op.Peer).Finished():
-		return fmt.Sprintf("rank %d has finished with the lock held", op.Peer)
+		return m.departure(op.Peer) + " with the lock held"
 	case op.Command == mpip.CommandLock:
 		return fmt.Sprintf("rank %d holds the lock", op.Peer)
 	case op.Command == mpip.CommandSend:
@@ -38,7 +38,7 @@ func (m *Monitor) departure(peer int) string {
 	case peer == mpip.AnyCore && m.finished > 0 && m.finished == len(m.ranks)-1:
 		return "all other ranks have finished"
 	case peer >= 0 && peer < len(m.ranks) && m.machine.Core(peer).Finished():
-		return fmt.Sprintf("rank %d has finished", peer)
+		return m.machine.Core(peer).Departure()
 	}
 	return ""
 }
@@ -104,7 +104,7 @@ func (m *Monitor) absentees(op mpip.Unfinished) string {
 		first := slices.IndexFunc(m.ranks, func(r rank) bool { return r.worldCalls <= call.Sequence.Get() })
 		call.absentee = fmt.Sprintf("rank %d has not called it", first)
 		if m.departure(first) != "" {
-			call.absentee = fmt.Sprintf("rank %d has finished without calling it", first)
+			call.absentee = m.departure(first) + " without calling it"
 		}
 		if missing > 1 {
 			call.absentee += fmt.Sprintf(" (%d ranks are missing)", missing)

@@ -21,6 +21,7 @@ func (d *devices) attachInterrupts(m *machine.Machine, chip Chip) error {
 	if err != nil {
 		return err
 	}
+	d.mpip.Interrupt(controller)
 	if err := mailbox.Attach(m, d.network, controller, chip.Mailbox); err != nil {
 		return err
 	}

@@ -40,6 +40,9 @@ func Attach(m *machine.Machine) (*Controller, error) {
 	return ic, m.Map("the interrupt controller", Base, WindowSize, ic)
 }
 
+// Of returns the controller that is attached to m.
+func Of(m *machine.Machine) *Controller { return m.DeviceAt(Base).(*Controller) }
+
 // Raise makes a line pending until the core claims it.
 func (ic *Controller) Raise(c *machine.Core, line Line) {
 	ic.setPending(c, ic.cores[c.ID()].pending|1<<line)

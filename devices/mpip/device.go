@@ -10,6 +10,7 @@ package mpip
 import (
 	"fmt"
 
+	"github.com/coremesh/coremesh/devices/interrupt"
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 )
@@ -55,16 +56,17 @@ type Monitor interface {
 
 // Device is the MPIP of one machine.
 type Device struct {
-	machine  *machine.Machine
-	network  Network
-	monitor  Monitor
-	config   Config
-	channels []channel
-	paper    []paperChannel
-	pool     pool
-	serial   uint64 // of the last transfer to enter a queue
-	finished int
-	snapshot *Snapshot
+	machine    *machine.Machine
+	network    Network
+	monitor    Monitor
+	controller *interrupt.Controller
+	config     Config
+	channels   []channel
+	paper      []paperChannel
+	pool       pool
+	serial     uint64 // of the last transfer to enter a queue
+	finished   int
+	snapshot   *Snapshot
 	// snapshotFor numbers the roster whose waits snapshot explains.
 	snapshotFor int
 	tracer      *tracer // nil unless the run is traced

@@ -3,6 +3,7 @@ package mpip
 import (
 	"unsafe"
 
+	"github.com/coremesh/coremesh/devices/interrupt"
 	"github.com/coremesh/coremesh/machine"
 )
 
@@ -23,7 +24,9 @@ func (c *channel) ring(address uint64, blocks bool) machine.Reply {
 		}
 		address = r.Next.Get()
 		r.State = StateDone
-		c.start(r)
+		if c.start(r); !blocks && r.State == StateDone {
+			c.raise(interrupt.LineCompletion)
+		}
 		if r.State == StateMissed && length == 0 && address == 0 && c.blocking == 0 {
 			c.polled = r.at
 			return c.core.Poll(0, memory)
@@ -131,6 +134,7 @@ func (t *transfer) complete(state State, message *transfer) {
 	if !t.blocks {
 		c.posted--
 		c.core.Conceal()
+		c.raise(interrupt.LineCompletion)
 		if awaited {
 			c.signal()
 		}

@@ -1,6 +1,9 @@
 package mpip
 
-import "github.com/coremesh/coremesh/machine"
+import (
+	"github.com/coremesh/coremesh/devices/interrupt"
+	"github.com/coremesh/coremesh/machine"
+)
 
 // inbox is a receiver's state. It takes host memory only for what is in it.
 type inbox struct {
@@ -55,6 +58,7 @@ func (c *channel) arrive(m *transfer) {
 		r.answerProbe(m)
 	}
 	c.keepMessage(m)
+	c.raise(interrupt.LineArrival)
 	if !m.granted && m.mayBeBuffered() {
 		c.inbox.starved.push(waitingList, m)
 		c.admit()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/coremesh/coremesh/devices/interrupt"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
@@ -78,6 +79,7 @@ func (c *channel) writePaper(register Register, value uint64) bool {
 			m.address, m.size = p.address, p.size
 			if m.launch(p.destination) {
 				c.completePaper(CommandSend)
+				c.raise(interrupt.LineCompletion)
 			} else {
 				m.makePending(false)
 			}
@@ -174,7 +176,7 @@ func (c *channel) explainPaper() machine.Wait {
 	}
 	wait.What = fmt.Sprintf("%s rank %d", wait.Group, peer)
 	if uint(peer) < uint(len(c.device.channels)) && c.device.channels[peer].core.Finished() {
-		wait.Obstacle = fmt.Sprintf("rank %d has finished", peer)
+		wait.Obstacle = c.device.channels[peer].core.Departure()
 	}
 	return wait
 }

@@ -1,6 +1,8 @@
 /* Uses of interrupts, timers and mailboxes. The argument names one. */
 #include <assert.h>
 #include <coremesh.h>
+#include <mpi.h>
+#include <mpip.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -79,7 +81,7 @@ static void masks(void) {
         assert(coremesh_on_interrupt(COREMESH_LINE_FREE + i, note) == NULL);
     coremesh_raise(COREMESH_LINE_FREE + 1);
     coremesh_interrupts_restore(coremesh_interrupts_off());
-    churn(1, 1000);
+    noise = churn(1, 1000);
     assert(calls == 0);
     coremesh_interrupts_restore(were_on);
     assert(calls == 2);
@@ -104,7 +106,7 @@ static void take_in_order(int line) {
 static void crowd(void) {
     enum { LETTERS = 20 };
     if (me == 0) {
-        churn(1, 500);
+        noise = churn(1, 500);
         coremesh_on_interrupt(COREMESH_LINE_MAILBOX + 1, take_in_order);
         while (calls < LETTERS * (cores - 1))
             continue;
@@ -134,6 +136,62 @@ static void loss(void) {
     await(2);
     assert(coremesh_mailbox_peek(0) == -1 && coremesh_loss_count() == 1);
     printf("%d lost after %d\n", coremesh_lost_core(0), letters);
+}
+
+/* The receiver sleeps until a message is there, and both until it has been copied. */
+static void mpip(void) {
+    static char message[1 << 20];
+    if (me == 0) {
+        noise = churn(1, 100);
+        strcpy(message, "key");
+        coremesh_on_interrupt(COREMESH_LINE_COMPLETION, count);
+        for (int sent = 1; sent <= 2; sent++) {
+            mpip_write(MPIP_REG_DEST, 1);
+            mpip_write(MPIP_REG_SRC_ADDR, (uintptr_t)message);
+            mpip_write(MPIP_REG_TAM, sent == 1 ? sizeof message : 4);
+            mpip_write(MPIP_REG_WR_RQ, 1);
+            await(sent);
+            assert(mpip_read(MPIP_REG_WRITE_ACK) == MPIP_ACK);
+        }
+    } else if (me == 1) {
+        mpip_write(MPIP_REG_READ_DEST, 0);
+        coremesh_on_interrupt(COREMESH_LINE_ARRIVAL, count);
+        await(1);
+        assert(mpip_read(MPIP_REG_UNREAD) == 1);
+        coremesh_on_interrupt(COREMESH_LINE_ARRIVAL, NULL);
+        coremesh_on_interrupt(COREMESH_LINE_COMPLETION, count);
+        mpip_write(MPIP_REG_RD_REQ, (uintptr_t)message);
+        await(2);
+        assert(strcmp(message, "key") == 0);
+        noise = churn(1, 1000); /* the second message comes meanwhile */
+        coremesh_on_interrupt(COREMESH_LINE_ARRIVAL, count);
+        assert(calls == 3);
+    }
+}
+
+static void own_device(void) {
+    coremesh_on_interrupt(COREMESH_LINE_FREE, count);
+    *(volatile uint32_t *)0xe0000000 = 1;
+    await(1);
+}
+
+static void atomics(void) {
+    uint32_t *counter = coremesh_shared(0, NULL);
+    for (int i = 0; i < 20; i++)
+        __atomic_fetch_add(counter, 1, __ATOMIC_SEQ_CST);
+}
+
+static void unneeded(void) {
+    MPI_Init(NULL, NULL);
+    noise = churn(1, me == 1 ? 100000 : 0);
+    MPI_Finalize();
+}
+
+static void needed(void) {
+    MPI_Init(NULL, NULL);
+    for (int token = 0;;)
+        MPI_Sendrecv_replace(&token, 1, MPI_INT, (me + 1) % cores, 0, (me + cores - 1) % cores, 0,
+                             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
 static void forever(void) {
@@ -172,9 +230,10 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(registers), SCENE(timers),  SCENE(masks), SCENE(crowd),
-                  SCENE(loss),      SCENE(forever), SCENE(full),  SCENE(small),
-                  SCENE(nobody),    SCENE(wild),    SCENE(line)};
+    } scenes[] = {SCENE(registers),  SCENE(timers),  SCENE(masks),    SCENE(crowd),
+                  SCENE(loss),       SCENE(forever), SCENE(full),     SCENE(small),
+                  SCENE(nobody),     SCENE(wild),    SCENE(line),     SCENE(mpip),
+                  SCENE(own_device), SCENE(atomics), SCENE(unneeded), SCENE(needed)};
     me = coremesh_core_id(), cores = coremesh_core_count();
     for (size_t i = 0; argc == 2 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0) {
