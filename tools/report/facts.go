@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/trace/profile"
@@ -66,7 +67,11 @@ func (r *Report) parts(split profile.Split, last part) (parts []part) {
 }
 
 func (r *Report) meanParts() []part {
-	return r.parts(r.mean(), part{Name: "finished", Class: "finished", Time: r.Span() - r.mean().Total()})
+	name := "finished"
+	if r.cut || r.result != nil && r.result.Outcome != machine.OutcomeOK {
+		name = "stopped"
+	}
+	return r.parts(r.mean(), part{Name: name, Class: "finished", Time: r.Span() - r.mean().Total()})
 }
 
 func (r *Report) pathParts() []part {

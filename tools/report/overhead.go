@@ -35,21 +35,15 @@ func (r *Report) overheadFindings() []Finding {
 	if isHot {
 		network = hot
 	}
-	if r.Messages < fewMessages*uint64(len(r.ranks)) || r.Bytes/r.Messages > smallMessage || r.polls() || r.laboursOverEach() {
+	grain, isFine := r.grainFinding()
+	if !isFine {
 		return []Finding{library, network}
 	}
-	grain := r.grainFinding()
 	if isHot {
 		return []Finding{grain, hot}
 	}
 	grain.Loss += network.Loss
 	return []Finding{grain}
-}
-
-// laboursOverEach reports whether the library does far more for a message than start it.
-func (r *Report) laboursOverEach() bool {
-	each := machine.Time(float64(r.mean()[profile.Library]) * ratio(uint64(len(r.ranks)), r.Messages))
-	return r.setup != nil && machine.NewClock(r.setup.Platform.Cores[0].Clock).Cycles(each) > plainMessage
 }
 
 func (r *Report) costliestCall() *profile.CallSite {
@@ -80,21 +74,32 @@ func (r *Report) libraryFinding() Finding {
 	return f
 }
 
-func (r *Report) grainFinding() Finding {
+// grainFinding holds where the ranks meet often, and what that costs does not come from the data.
+func (r *Report) grainFinding() (Finding, bool) {
+	meetings, noun := r.Messages, "message"
 	f := Finding{
 		Loss:     r.Path.Split[profile.Library],
-		Title:    "The grain is too fine: there is too little work for each message",
-		Evidence: fmt.Sprintf("The ranks send %s, of %s on average", counted(r.Messages, "message"), humanize.IBytes(r.Bytes/r.Messages)),
+		Evidence: fmt.Sprintf("The ranks send %s, of %s on average", counted(r.Messages, noun), humanize.IBytes(r.Bytes/max(r.Messages, 1))),
 		Advice:   "Send fewer and larger messages, with more work between them.",
 	}
+	small := r.Bytes/max(r.Messages, 1) <= smallMessage
+	if call := r.costliestCall(); call != nil && call.Name == "MPI_Barrier" { // which may send no message
+		meetings, noun, small = max(call.Calls, 1), "barrier", true
+		f.Evidence, f.Advice = "The ranks call MPI_Barrier "+counted(call.Calls, "time"), "Meet less often, with more work in between."
+	}
 	mean := r.mean()
-	each := func(t Time) string { return duration(Time(float64(t) * ratio(uint64(len(r.ranks)), r.Messages))) }
+	share := func(t Time) Time { return Time(float64(t) * ratio(uint64(len(r.ranks)), meetings)) }
+	if meetings < fewMessages*uint64(len(r.ranks)) || !small || r.polls() || r.cycles(share(mean[profile.Library])) > plainMessage {
+		return f, false
+	}
+	f.Title = "The grain is too fine: there is too little work for each " + noun
+	each := func(t Time) string { return duration(share(t)) }
 	if !r.knowsCalls() {
-		if r.result != nil && r.result.Instructions/r.Messages < tinyWork {
+		if r.result != nil && r.result.Instructions/meetings < tinyWork {
 			f.Loss = mean[profile.Computing]
 		}
 		f.Evidence += fmt.Sprintf(", and run for %s for each, the library included.", each(mean[profile.Computing]))
-		return f
+		return f, true
 	}
 	f.Evidence += fmt.Sprintf(". For each they compute for %s, and run the library for %s.", each(mean[profile.Computing]), each(mean[profile.Library]))
 	if call := r.costliest(func(c *profile.CallSite) Time { return c.Critical[profile.Library] + c.Critical[profile.Waiting] }); call != nil {
@@ -105,7 +110,15 @@ func (r *Report) grainFinding() Finding {
 			f.Title = "The grain is too fine for " + rank(id) + ", a serial master that handles the messages one by one"
 		}
 	}
-	return f
+	return f, true
+}
+
+// cycles goes by the first group's clock.
+func (r *Report) cycles(t Time) uint64 {
+	if r.setup == nil {
+		return 0
+	}
+	return machine.NewClock(r.setup.Platform.Cores[0].Clock).Cycles(min(machine.Time(max(t, 0)), machine.Horizon))
 }
 
 func (r *Report) networkFinding() Finding {
@@ -182,7 +195,7 @@ func (r *Report) hotLink() (Finding, bool) {
 		f.Evidence += fmt.Sprintf(" Of the %d links in use, %d carry about as much.", len(links), alike)
 	}
 	if alike > len(links)/2 {
-		f.Title = "The messages are too large for the links, which are all hot"
+		f.Title = "Most links in use are hot links: the traffic is too much for them"
 		f.Evidence = "The busiest is " + r.linkName(hottest) + ". " + f.Evidence
 		f.Advice = "Send less, compute while messages travel, or widen the links (noc.link_width)."
 	}

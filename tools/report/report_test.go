@@ -108,6 +108,7 @@ func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 		"funnel":        {[]string{"hot link holds up the messages: the link into rank 0"}, []string{"into rank 0"}},
 		"paired":        {[]string{"Rank 5 is slow"}, []string{"Rank 5 is slow"}},
 		"polling":       {[]string{"Rank 5 is slow"}, nil},
+		"barriers":      {[]string{"too little work for each barrier"}, nil},
 		"sleepy":        {[]string{"sleeps"}, nil},
 	} {
 		t.Run(cause, func(t *testing.T) {

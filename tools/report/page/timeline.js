@@ -226,7 +226,7 @@ class Timeline {
     const lines = [`rank ${data.ranks[index]} at ${duration(data.start + time, 10 / this.scale)}`];
     const i = firstFrom(lane.codes.length, i => lane.times[i + 1] > time), state = lane.codes[i] % 3, call = labels[(lane.codes[i] - state) / 3];
     if (time >= lane.end) {
-      lines.push('finished');
+      lines.push('finished or stopped');
     } else if (time >= lane.times[0] && i < lane.codes.length) {
       lines.push(`${STATES[state]} for ${duration(lane.times[i + 1] - lane.times[i])}, ${state || call.startsWith('the tasks') ? 'in' : 'before'} ${call}`);
     } else {

@@ -132,6 +132,11 @@ static void mixed(int step) {
     work((rank * 7919 + step * 104729) % 1009), meet();
 }
 
+static void barriers(int step) {
+    for (int i = 0; i < 10; i++)
+        work(10 + step), MPI_Barrier(MPI_COMM_WORLD);
+}
+
 static void sleepy(int step) {
     usleep(1000 + step), meet();
 }
@@ -152,8 +157,8 @@ static const struct {
     {"ramp", ramp},     {"rotating", rotating},   {"master_inline", master_inline},
     {"master", master}, {"fine_farm", fine_farm}, {"farm", farm},
     {"fine", fine},     {"link", link_},          {"funnel", funnel},
-    {"sleepy", sleepy}, {"named", named},         {"mixed", mixed},
-    {"paired", paired}, {"polling", polling},
+    {"sleepy", sleepy}, {"named", named},         {"barriers", barriers},
+    {"mixed", mixed},   {"paired", paired},       {"polling", polling},
 };
 
 int main(int argc, char **argv) {
