@@ -103,6 +103,7 @@ func trials() []trial {
 		{isa: "arm", program: "shared"},
 		{isa: "rv32", program: "mpip"},
 		{isa: "rv32", program: "ring"},
+		{isa: "rv32", program: "irregular", limits: machine.Limits{Time: 200 * machine.Microsecond}},
 		{isa: "rv32", program: firmware},
 		{isa: "rv32", program: "testdata/exposed.c"},
 	}
