@@ -154,15 +154,15 @@ func (c *compiler) result(in *ir.Inst) asm.Reg {
 	c.busy = 0
 	for host := range c.regs.used.all {
 		slot := c.regs.slots[host]
-		deadTemp := slot >= cpu.FirstTemp && c.nextUse(slot) == region.Never
-		if deadTemp || slot == in.Dst && host.IsXMM() != in.Type.IsFloat() {
+		dead := slot.IsFleeting() && c.node.NextUse(c.index+1, slot) == region.Never
+		if dead || slot == in.Dst && host.IsXMM() != in.Type.IsFloat() {
 			c.regs.release(host)
 		}
 	}
 	if host, ok := c.regs.find(in.Dst); ok {
 		return host
 	}
-	if c.isTarget(in) {
+	if c.isTarget(in) || in.Dst.IsNote() && c.nextUse(in.Dst) >= region.Never-1 {
 		return asm.RAX
 	}
 	host, displaced := c.vacancy(in.Dst, in.Type.IsFloat())
@@ -190,20 +190,27 @@ func (c *compiler) deliver(in *ir.Inst, host asm.Reg) {
 		c.save(host, in.Dst)
 		return
 	}
-	c.regs.bind(host, in.Dst)
-	c.regs.dirty |= only(host)
+	if c.regs.bind(host, in.Dst); in.Dst.IsNote() {
+		c.save(host, in.Dst)
+	} else {
+		c.regs.dirty |= only(host)
+	}
 }
 
 // deliverFrom delivers a result that was computed in a scratch register.
 func (c *compiler) deliverFrom(in *ir.Inst, scratch asm.Reg) {
 	host := c.result(in)
+	if host == asm.RAX && !c.isTarget(in) {
+		c.save(scratch, in.Dst)
+		return
+	}
 	c.move(host, scratch)
 	c.deliver(in, host)
 }
 
 func (c *compiler) dropTemps() {
 	for host := range c.regs.used.all {
-		if c.regs.slots[host] >= cpu.FirstTemp {
+		if c.regs.slots[host].IsFleeting() {
 			c.regs.release(host)
 		}
 	}

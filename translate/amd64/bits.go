@@ -25,7 +25,7 @@ func (c *compiler) floatBits(in *ir.Inst) {
 	case ir.Move:
 		c.deliverFrom(in, c.register(in.Args[0]))
 	case ir.Select:
-		cond, done := c.condition(in), c.NewLabel()
+		cond, done := c.condition(in.Args[0]), c.NewLabel()
 		yes, no := c.register(in.Args[1]), c.register(in.Args[2])
 		c.move(asm.X15, yes)
 		c.JumpIf(cond, done)

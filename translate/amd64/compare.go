@@ -41,7 +41,7 @@ func (c *compiler) compare(x comparison) {
 }
 
 // flagged says that the ops of a node up to last find their condition in the host's
-// flags. They are all selects or traps, whose code leaves the flags alone.
+// flags. They are selects or traps, whose code leaves the flags alone, or one op that it guards.
 type flagged struct {
 	node *region.Node
 	last int
@@ -59,6 +59,9 @@ func (c *compiler) setIf(in *ir.Inst, a, b ir.Value) {
 			break
 		}
 	}
+	if last == c.index && last+1 < len(insts) && onlyGuards(in.Dst, &insts[last+1]) {
+		last++
+	}
 	if in.Dst >= cpu.FirstTemp && c.node.NextUse(last+1, in.Dst) == region.Never {
 		c.compare(x)
 		c.flags = flagged{c.node, last, x.cond}
@@ -70,18 +73,23 @@ func (c *compiler) setIf(in *ir.Inst, a, b ir.Value) {
 	c.deliverFrom(in, asm.RAX)
 }
 
-// condition sets the flags by an op's first operand, and returns the code for "not 0".
-func (c *compiler) condition(in *ir.Inst) asm.Cond {
+// onlyGuards reports whether a slot is an op's guard, and none of its operands.
+func onlyGuards(slot cpu.Reg, in *ir.Inst) bool {
+	return in.Guard.Is(slot) && !in.Args[0].Is(slot) && !in.Args[1].Is(slot) && !in.Args[2].Is(slot)
+}
+
+// condition sets the flags by a value, and returns the code for "not 0".
+func (c *compiler) condition(v ir.Value) asm.Cond {
 	if c.flags.node == c.node && c.index <= c.flags.last {
 		return c.flags.cond
 	}
-	c.compare(c.comparison(ir.NotEqual, in.Args[0], ir.Const(in.Args[0].Type, 0)))
+	c.compare(c.comparison(ir.NotEqual, v, ir.Const(v.Type, 0)))
 	return asm.NotEqual
 }
 
 func (c *compiler) choose(in *ir.Inst) {
 	size := in.Type.Size()
-	cond := c.condition(in)
+	cond := c.condition(in.Args[0])
 	yes, no := c.located(in.Args[1]), c.located(in.Args[2])
 	dst := c.result(in)
 	if yes == asm.R(dst) {
@@ -96,7 +104,7 @@ func (c *compiler) choose(in *ir.Inst) {
 
 func (c *compiler) countIf(in *ir.Inst) {
 	instructions, cycles := int32(in.Args[1].Const), int32(in.Args[2].Const)
-	cond := c.condition(in)
+	cond := c.condition(in.Args[0])
 	c.Lea(8, asm.RAX, asm.Mem(counter, -(cycles<<instructionBits+instructions)))
 	c.MoveIf(cond, 8, counter, asm.R(asm.RAX))
 }

@@ -103,12 +103,12 @@ func (c *compiler) openGate(pc uint64) {
 	c.situation = situation{regs: c.convention}
 	label := c.Here()
 	c.gates = append(c.gates, mark{pc, label})
-	c.addEntry(pc, label, true)
+	c.addEntry(pc, label, nil, true)
 }
 
-func (c *compiler) addEntry(pc uint64, label asm.Label, linked bool) {
+func (c *compiler) addEntry(pc uint64, label asm.Label, facts region.Facts, linked bool) {
 	c.entries = append(c.entries, &Entry{
-		PC: pc, Linked: linked, label: label, facts: slices.Clone(c.facts), floats: c.regs.used&xmmRegs != 0,
+		PC: pc, Linked: linked, label: label, facts: facts, floats: c.regs.used&xmmRegs != 0,
 		transfer: transfer{c.regs.bindings(allRegs), c.owed},
 	})
 }
@@ -127,7 +127,7 @@ func (c *compiler) begin(n *region.Node) {
 		}
 	}
 	if !n.Inlined && !n.Copy {
-		c.addEntry(n.PC(), h.label, false)
+		c.addEntry(n.PC(), h.label, n.Assumed(c.facts), false)
 	}
 	if n.Heads() || n.Hidden > 0 && c.untested+n.Hidden > region.Margin {
 		c.testCounter(edge{})
@@ -214,7 +214,7 @@ func (c *compiler) trap(in *ir.Inst) bool {
 	if cond := c.facts.Resolve(in.Args[0]); cond.IsConst() {
 		return cond.Const == 0
 	}
-	c.JumpIf(c.condition(in), c.decline())
+	c.JumpIf(c.condition(in.Args[0]), c.decline())
 	return true
 }
 

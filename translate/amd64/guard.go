@@ -10,9 +10,8 @@ import (
 
 // jumpUnless jumps if a guard is 0.
 func (c *compiler) jumpUnless(guard ir.Value, to asm.Label) {
-	c.compare(c.comparison(ir.NotEqual, guard, ir.Const(guard.Type, 0)))
-	c.JumpIf(asm.Equal, to)
-	c.busy = 0
+	c.JumpIf(c.condition(guard).Not(), to)
+	c.busy, c.flags = 0, flagged{}
 }
 
 // guarded emits an op that is jumped over if its guard is 0. Both ways go on with
@@ -43,6 +42,7 @@ func (c *compiler) guarded(in *ir.Inst) {
 // guardEnd emits the way past a guarded end.
 func (c *compiler) guardEnd() {
 	past := c.NewLabel()
+	c.flags = flagged{}
 	c.jumpUnless(c.node.End.Guard, past)
 	c.detour(past, func() {
 		c.dropTemps()

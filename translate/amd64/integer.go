@@ -71,6 +71,10 @@ func (c *compiler) constant(in *ir.Inst, value uint64) {
 
 func (c *compiler) extend(in *ir.Inst, from asm.Size) {
 	source := c.located(in.Args[0])
+	if in.Op == ir.Move && source.IsReg() && in.Dst.IsNote() {
+		c.deliverFrom(in, source.Reg)
+		return
+	}
 	dst := c.result(in)
 	if in.Op != ir.Move || source != asm.R(dst) {
 		c.Extend(in.Type.Size(), dst, from, in.Signed, source)

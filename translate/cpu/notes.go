@@ -10,3 +10,6 @@ const (
 
 // IsNote reports whether a slot is one of the notes, or Mode, which is like them.
 func (r Reg) IsNote() bool { return r-FirstNote < NoteCount || r == Mode }
+
+// IsFleeting reports whether a slot is a note or a temporary.
+func (r Reg) IsFleeting() bool { return r >= FirstTemp || r.IsNote() }

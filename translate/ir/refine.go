@@ -103,6 +103,11 @@ func (r *refiner) operand(op opIndex, arg int) Value {
 	if r.intact(op, arg) {
 		return v
 	}
+	for _, c := range r.copies {
+		if c.before == op && c.Args[0] == v {
+			return Slot(c.Type, c.Dst)
+		}
+	}
 	saved := r.temp(v.Type)
 	r.copies = append(r.copies, operandCopy{Inst{Op: Move, Type: v.Type, Dst: saved.Reg, Args: [3]Value{v}, Unit: r.ops[op].Unit}, op})
 	return saved
@@ -153,6 +158,8 @@ func (r *refiner) rewrite(in *Inst) {
 		r.rewriteIndex(in)
 	case Or:
 		r.rewriteRotation(in)
+	case GetHalf:
+		r.rewriteHalf(in)
 	case Extend:
 		if in.extendsWord() && in.Signed && r.isNarrow(in.Args[0]) {
 			in.becomeMove()
@@ -174,6 +181,16 @@ func (r *refiner) rewriteSelect(in *Inst) {
 		*in = compare
 	default:
 		in.Args[0] = r.compute(compare)
+	}
+}
+
+// rewriteHalf takes a single from the op that made it, and not from the double that holds it.
+func (r *refiner) rewriteHalf(in *Inst) {
+	for op := r.writerOf(in.Args[0]); r.ops[op].Op == SetHalf; op = r.ops[op].from[0] {
+		if r.ops[op].Half == in.Half {
+			in.Op, in.Half, in.Args[0] = Move, 0, r.operand(op, 1)
+			return
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ func (n *Node) NextUse(i int, reg cpu.Reg) Distance {
 		switch in := &n.Insts[j]; {
 		case in.Reads(reg):
 			return Distance(j - i)
-		case in.Writes(reg) && reg >= cpu.FirstTemp:
+		case in.Writes(reg) && reg.IsFleeting():
 			return Never
 		case in.Writes(reg):
 			return Distance(j-i) + overwritten
@@ -44,7 +44,7 @@ func (n *Node) NextUse(i int, reg cpu.Reg) Distance {
 	switch {
 	case n.End.Reads(reg):
 		return rest
-	case int(reg) >= len(n.nextUse):
+	case int(reg) >= len(n.nextUse) || reg.IsNote():
 		return Never
 	}
 	return n.nextUse[reg].plus(rest + 1)
@@ -82,7 +82,7 @@ func (r *Region) highestSlot(pinned []cpu.Reg) cpu.Reg {
 		n.addSlots(&used, &used)
 	}
 	highest := cpu.FirstTemp - 1
-	for highest > 0 && !used.Has(highest) {
+	for highest > 0 && (!used.Has(highest) || highest.IsNote()) {
 		highest--
 	}
 	return highest
@@ -116,7 +116,7 @@ func (n *Node) distancesAtStart(start Distances) {
 	}
 	read := func(at int, values ...ir.Value) {
 		for _, v := range values {
-			if v.InReg && v.Reg < cpu.FirstTemp {
+			if v.InReg && !v.Reg.IsFleeting() {
 				start[v.Reg] = Distance(at)
 			}
 		}
@@ -124,7 +124,7 @@ func (n *Node) distancesAtStart(start Distances) {
 	read(len(n.Insts), n.End.Inputs()...)
 	for i := len(n.Insts) - 1; i >= 0; i-- {
 		in := &n.Insts[i]
-		if in.Type != ir.Void && in.Dst < cpu.FirstTemp {
+		if in.Type != ir.Void && !in.Dst.IsFleeting() {
 			start[in.Dst] = Distance(i) + overwritten
 		}
 		read(i, in.Inputs()...)

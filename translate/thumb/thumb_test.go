@@ -23,7 +23,9 @@ func TestStatusRegistersMatchTranslatedCode(t *testing.T) {
 	readAPSR, writeAPSR := compile(0xf3ef8000), compile(0xf3808c00)
 	readFPSCR, writeFPSCR, compare := compile(0xeef10a10), compile(0xeee10a10), compile(0xeeb40b41)
 	random := rand.New(rand.NewPCG(1, 2))
-	operand := func() uint64 { return uint64([]uint32{0, 1, 1 << 31, 1<<31 - 1, 1<<32 - 1, random.Uint32()}[random.IntN(6)]) }
+	operand := func() uint64 {
+		return uint64([]uint32{0, 1, 1 << 31, 1<<31 - 1, 1<<32 - 1, random.Uint32()}[random.IntN(6)])
+	}
 	for range 5000 {
 		var s cpu.State
 		check := func(name string, read closure.Chain, get func(*cpu.State) uint32, bits uint32) uint32 {
