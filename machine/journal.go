@@ -81,9 +81,9 @@ func (c *Core) startTrace() {
 	j.draw()
 }
 
-// runObserved is Worker.Run for a trace or a probe. For a sample it may end early, with a
+// runObserved is Worker.Run for a trace or else a probe. For a sample it may end early, with a
 // Deadline. It returns false if the core must wait for its turn.
-func (r *runner) runObserved(c *Core, deadline uint64) (goesOn bool) {
+func (r *runner) runObserved(c *Core, deadline uint64) bool {
 	s, j := c.state, c.traced
 	if j == nil {
 		return r.probe.execute(c, deadline)
@@ -93,20 +93,16 @@ func (r *runner) runObserved(c *Core, deadline uint64) (goesOn bool) {
 		return false
 	}
 	var pc uint64
-	switch due := j.next + c.waited; {
-	case r.probe != nil: // which cannot look within a stretch between sampling points
-		goesOn = r.probe.execute(c, min(deadline, due+1))
-		pc = s.PC
-	case s.Cycles+sampleApproach < due:
+	if due := j.next + c.waited; s.Cycles+sampleApproach < due {
 		r.engine.Run(c.cache, s, min(deadline, due-sampleApproach))
-		pc, goesOn = s.PC, true
-	default:
-		pc, goesOn = r.engine.Sample(c.cache, s, min(deadline, due+1), due), true
+		pc = s.PC
+	} else {
+		pc = r.engine.Sample(c.cache, s, min(deadline, due+1), due)
 	}
 	for ; j.next+c.waited < s.Cycles; j.draw() {
 		j.entries = append(j.entries, entry{kind: trace.Sample, cycles: j.next + c.waited, address: pc, number: j.period})
 	}
-	return goesOn
+	return true
 }
 
 // note adds an entry at the core's present cycle, if its level is selected.

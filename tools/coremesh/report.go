@@ -1,13 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/report"
 	"github.com/coremesh/coremesh/trace"
 )
@@ -51,13 +51,8 @@ func writePage(r *report.Report, detail trace.Window, path string) error {
 	if err != nil {
 		return err
 	}
-	if info, statErr := os.Lstat(path); statErr == nil && !info.Mode().IsRegular() {
-		err = os.WriteFile(path, page, 0o666)
-	} else {
-		err = renameio.WriteFile(path, page, 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the page to %s (%w): give -o a file in a writable folder", path, err)
+	if err := platform.WriteWhole(path, page); err != nil {
+		return fmt.Errorf("cannot write the page to %s (%w): give -o a file in a writable folder", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	return nil
 }

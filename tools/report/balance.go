@@ -104,12 +104,37 @@ func (r *Report) balanceFindings() (findings []Finding) {
 	}
 	// What ranks compute while the critical path does not makes up for a part of each loss.
 	net := max(r.Path.Split[profile.Computing]-r.mean()[profile.Computing], 0)
+	if lost := r.lostFinding(); lost.Loss > 0 {
+		lost.Loss = min(lost.Loss, net)
+		findings, net = append(findings, lost), net-lost.Loss
+	}
 	for _, c := range causes {
 		f := r.explainExcess(c, excesses[c])
 		f.Loss = Time(float64(excesses[c].loss) * min(ratio(net, gross), 1))
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+func (r *Report) lostFinding() Finding {
+	var f Finding
+	var lost []int32
+	for _, id := range r.ranks {
+		stopsIt := func(failure machine.Failure) bool { return failure.Core == int(id) && Time(failure.At) <= r.Cores[id].End }
+		if r.setup != nil && slices.ContainsFunc(r.setup.Failures, stopsIt) {
+			lost = append(lost, id)
+			f.Loss += (r.End - r.Cores[id].End) / Time(len(r.ranks))
+		}
+	}
+	if len(lost) == 0 {
+		return f
+	}
+	f.Title = capital(rank(lost[0])) + " is lost, and leaves its share to the others"
+	if len(lost) > 1 {
+		f.Title = fmt.Sprintf("%d ranks are lost, and leave their shares to the others", len(lost))
+	}
+	f.Evidence = fmt.Sprintf("%s stops at %s (--fail).", capital(rank(lost[0])), duration(r.Cores[lost[0]].End))
+	return f
 }
 
 // isHub reports whether a rank takes part in most messages.

@@ -165,7 +165,7 @@ func (r *Report) notes() (notes []string) {
 			counted(r.Events, "event"), duration(r.End)))
 	}
 	if r.result != nil && r.result.Outcome != machine.OutcomeOK {
-		notes = append(notes, fmt.Sprintf("The run's outcome was %q: %s", r.result.Outcome, r.result.Report))
+		notes = append(notes, "The run did not end well: "+cmp.Or(r.result.Report, string(r.result.Outcome)))
 	}
 	selection := r.Header.Selection
 	if selection.Cores != nil {

@@ -24,6 +24,11 @@ type recorded struct {
 
 func record(t testing.TB, chip platform.Chip, selection trace.Selection, name string, args ...string) recorded {
 	t.Helper()
+	return recordJob(t, chip, name, platform.Job{Args: args, Trace: platform.Trace{Selection: selection}})
+}
+
+func recordJob(t testing.TB, chip platform.Chip, name string, job platform.Job) recorded {
+	t.Helper()
 	source, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
 		t.Fatal(err)
@@ -37,7 +42,7 @@ func record(t testing.TB, chip platform.Chip, selection trace.Selection, name st
 		t.Fatal(err)
 	}
 	r := recorded{trace: filepath.Join(t.TempDir(), "run.trace"), stats: filepath.Join(t.TempDir(), "run.json")}
-	job := platform.Job{Program: program, Args: args, Trace: platform.Trace{Path: r.trace, Selection: selection}}
+	job.Program, job.Trace.Path = program, r.trace
 	if r.Result, err = platform.Run(t.Context(), chip, job); err == nil {
 		err = r.WriteFile(r.stats)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
 	"github.com/coremesh/coremesh/trace"
@@ -32,6 +33,16 @@ func TestFirstFindingNamesWhyStealingDoesNotScale(t *testing.T) {
 				t.Errorf("the trace has %+v and %d answers, and the result %+v", got.StealCounts, got.Answers, want)
 			}
 		})
+	}
+}
+
+func TestALostRankIsNamed(t *testing.T) {
+	failure := machine.Failure{Core: 2, At: 100 * machine.Microsecond}
+	run := recordJob(t, platform.NewChip(4), "stealing.c", platform.Job{Args: []string{"even"}, Failures: []machine.Failure{failure}})
+	for _, path := range []string{run.trace, run.stats} {
+		r := open(t, path)
+		expectFirst(t, r, "Rank 2 is lost", "at 100")
+		checkSums(t, r, run)
 	}
 }
 
