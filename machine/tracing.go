@@ -2,8 +2,10 @@ package machine
 
 import (
 	"io"
+	"sync"
 
 	"github.com/coremesh/coremesh/machine/debuginfo"
+	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/translate/ir"
 )
@@ -15,9 +17,9 @@ type Tracing struct {
 	// Period is the running time that a sample stands for. By default it grows with the
 	// run, up to longestPeriod cycles.
 	Period Time
-	// Libraries maps the folders of the guest runtime whose calls are recorded to the
-	// prefixes of their public functions.
-	Libraries map[string]string
+	// Public begins the names of the functions whose calls are recorded, and Internal
+	// those of their libraries' other global functions.
+	Public, Internal []string
 	// Events says what each of the counted events is recorded as, if anything.
 	Events [eventKinds]trace.Kind
 }
@@ -25,9 +27,9 @@ type Tracing struct {
 // tracedProgram is what tracing knows of a program.
 type tracedProgram struct {
 	index int
-	// info is apart from the machine's own: once the run starts, the recorder's goroutine has it.
-	info  *debuginfo.Info
-	calls []debuginfo.Function
+	// info is apart from the machine's own, for the recorder's goroutine.
+	info  func() *debuginfo.Info
+	calls []image.Function
 	names []trace.Name // of the calls, once used
 }
 
@@ -38,13 +40,14 @@ func (m *Machine) instrument(p *program) {
 		return
 	}
 	arch := p.image.Arch
-	p.traced = tracedProgram{index: len(m.programs), info: debuginfo.New(p.image.File, arch)}
+	p.traced = tracedProgram{index: len(m.programs), info: sync.OnceValue(func() *debuginfo.Info { return debuginfo.New(p.image.File, arch) })}
+	go p.traced.info() // beside the run, which may be shorter
 	if tracing.Levels&trace.Model == 0 {
 		return
 	}
 	p.config.Markers |= 1 << markerWork
 	library := ir.Library{ReturnAddress: arch.ReturnAddress}
-	library.Code, p.traced.calls = p.traced.info.Libraries(tracing.Libraries)
+	p.traced.calls, library.Code = p.image.Library(tracing.Public, tracing.Internal)
 	for _, call := range p.traced.calls {
 		library.Entries = append(library.Entries, call.Start)
 	}
@@ -85,8 +88,8 @@ type locator []*tracedProgram
 func (l locator) Program(core int32) int { return l[core].index }
 
 func (l locator) Locate(core int32, address uint64) (frames []trace.Frame) {
-	info := l[core].info
-	for _, place := range info.Frames(address) {
+	info := l[core].info()
+	for _, place := range info.UserFrames(address) {
 		frames = append(frames, trace.Frame{Function: place.Function, File: place.File, Line: place.Line, Library: info.InLibrary(place)})
 	}
 	return frames

@@ -37,7 +37,7 @@ func (t Trace) tracing() machine.Tracing {
 	}
 	t.Levels = cmp.Or(t.Levels, trace.DefaultLevels)
 	return machine.Tracing{
-		Selection: t.Selection, Period: t.Period, Libraries: map[string]string{"mpi": "MPI_", "worksteal": "worksteal_"},
+		Selection: t.Selection, Period: t.Period, Public: []string{"MPI_", "worksteal_"}, Internal: []string{"cmpi_", "cws_"},
 		Events: [1 << worksteal.EventBits]trace.Kind{
 			worksteal.EventRequest: trace.StealRequest, worksteal.EventSteal: trace.Steal,
 			worksteal.EventFailure: trace.StealFailure, worksteal.EventTask: trace.Adopt,

@@ -1,0 +1,48 @@
+package image
+
+import (
+	"cmp"
+	"debug/elf"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
+
+// Function is a function's name and the address of its first instruction.
+type Function struct {
+	Name  string
+	Start uint64
+}
+
+// Library finds libraries by the prefixes of their global functions, which is far quicker than
+// by their debugging information. It returns the public functions, whose names may have a P
+// before the prefix, and code that holds all of the libraries, if also some static functions of
+// their neighbours. Both are in order of address.
+func (im *Image) Library(public, internal []string) (entries []Function, code []cpu.Range) {
+	symbols, _ := im.File.Symbols() // a stripped file has none
+	symbols = slices.DeleteFunc(symbols, func(s elf.Symbol) bool {
+		return elf.ST_TYPE(s.Info) != elf.STT_FUNC || elf.ST_BIND(s.Info) == elf.STB_LOCAL || s.Section == elf.SHN_UNDEF
+	})
+	slices.SortStableFunc(symbols, func(a, b elf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
+	var foreignEnd uint64
+	inside := false
+	for _, symbol := range symbols {
+		name, start := strings.TrimPrefix(symbol.Name, "P"), im.Arch.CodeAddress(symbol.Value)
+		begins := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		isPublic := slices.ContainsFunc(public, begins)
+		if isPublic && (entries == nil || entries[len(entries)-1].Start != start) {
+			entries = append(entries, Function{name, start})
+		}
+		wasInside := inside
+		if inside = isPublic || slices.ContainsFunc(internal, begins); inside && !wasInside {
+			code = append(code, cpu.Range{Start: min(foreignEnd, start), End: math.MaxUint64})
+		} else if !inside {
+			if foreignEnd = start + symbol.Size; wasInside {
+				code[len(code)-1].End = start
+			}
+		}
+	}
+	return entries, code
+}
