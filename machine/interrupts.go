@@ -11,7 +11,7 @@ import (
 )
 
 // DefaultInterruptPeriod is the number of cycles between the sampling points of a core
-// that another may interrupt. Each costs the host about as much as 1,500 instructions.
+// that another may interrupt.
 const DefaultInterruptPeriod = 1 << 11
 
 // pinState is what the machine keeps for a core that has to do with interrupts.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/coremesh/coremesh/devices/mailbox"
 	"github.com/coremesh/coremesh/devices/mpip"
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
@@ -12,8 +13,9 @@ import (
 
 // devices are those of a chip that have a part in its result.
 type devices struct {
-	network *noc.Network
-	mpip    *mpip.Device
+	network   *noc.Network
+	mpip      *mpip.Device
+	mailboxes *mailbox.Device
 }
 
 func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d devices, err error) {
@@ -44,7 +46,9 @@ func attachDevices(m *machine.Machine, chip Chip, windows []window, job Job) (d 
 }
 
 func (d devices) report(r *Result) {
+	messages, bytes := d.mailboxes.Traffic()
 	r.Messages, r.Bytes = d.mpip.Traffic()
+	r.Messages, r.Bytes = r.Messages+messages, r.Bytes+bytes
 	r.Network = d.network.Stats()
 	d.network.EndTrace(r.Time)
 }

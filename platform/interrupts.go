@@ -22,7 +22,7 @@ func (d *devices) attachInterrupts(m *machine.Machine, chip Chip) error {
 		return err
 	}
 	d.mpip.Interrupt(controller)
-	if err := mailbox.Attach(m, d.network, controller, chip.Mailbox); err != nil {
+	if d.mailboxes, err = mailbox.Attach(m, d.network, controller, chip.Mailbox); err != nil {
 		return err
 	}
 	return timer.Attach(m, controller)

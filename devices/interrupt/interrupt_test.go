@@ -17,7 +17,7 @@ import (
 	"github.com/coremesh/coremesh/tools/cc"
 )
 
-func isas() []string { return []string{"rv32", "rv64", "mips", "or1k"} }
+func isas() []string { return []string{"rv32", "rv64", "arm", "mips", "or1k"} }
 
 // scene returns the job that plays one of scenes.c.
 func scene(t *testing.T, isa, name string, failures ...machine.Failure) platform.Job {

@@ -38,6 +38,8 @@ type Device struct {
 	ports      []*port // nil until used
 	// losses lists the lost cores in the order of their announcement.
 	losses []int
+
+	messages, bytes uint64
 }
 
 // parameters are the registers that only their own core's accesses use.
@@ -56,12 +58,16 @@ type port struct {
 }
 
 // Attach maps the mailboxes at Base on the bus of m's cores.
-func Attach(m *machine.Machine, network Network, controller *interrupt.Controller, config Config) error {
-	return m.Map("the mailboxes", Base, WindowSize, &Device{
+func Attach(m *machine.Machine, network Network, controller *interrupt.Controller, config Config) (*Device, error) {
+	d := &Device{
 		machine: m, network: network, controller: controller, config: config,
 		parameters: make([]parameters, m.Cores()), ports: make([]*port, m.Cores()),
-	})
+	}
+	return d, m.Map("the mailboxes", Base, WindowSize, d)
 }
+
+// Traffic returns the number of messages sent, and of their bytes.
+func (d *Device) Traffic() (messages, bytes uint64) { return d.messages, d.bytes }
 
 func (d *Device) portOf(core int) *port {
 	if d.ports[core] == nil {

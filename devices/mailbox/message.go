@@ -91,6 +91,7 @@ func (b *box) offer(from *port, content []byte) {
 
 func (m *message) launch() {
 	d := m.from.device
+	d.messages, d.bytes = d.messages+1, d.bytes+uint64(len(m.bytes))
 	m.to.taken++
 	m.from.travelling++
 	d.network.Send(d.machine.Now(), noc.Message{
