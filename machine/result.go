@@ -73,7 +73,7 @@ func (m *Machine) result(wall time.Duration) Result {
 		Time: m.now, Cores: make([]CoreResult, len(m.cores)), Regions: []RegionResult{},
 		Host: HostResult{
 			Engine: "closure", Threads: m.config.Threads, Wall: wall.Seconds(),
-			MIPS: float64(m.executed()) / 1e6 / max(wall, 1).Seconds(), Memory: hostmem.Footprint(), Limit: m.hostLimit,
+			MIPS: float64(m.executed()) / 1e6 / max(wall, 1).Seconds(), Memory: hostmem.Footprint(m.imageBytes()), Limit: m.hostLimit,
 		},
 	}
 	if m.programs[0].trusted.Native() {
@@ -97,6 +97,16 @@ func (m *Machine) result(wall time.Duration) Result {
 	}
 	r.NetworkTime = m.networkTime(r.Cores)
 	return r
+}
+
+// imageBytes returns the size of the programs, whose pages their cores share.
+func (m *Machine) imageBytes() (total uint64) {
+	for _, p := range m.programs {
+		for _, segment := range p.image.Segments {
+			total += uint64(len(segment.Bytes))
+		}
+	}
+	return total
 }
 
 func (m *Machine) executed() uint64 {

@@ -1,33 +1,42 @@
 package machine
 
-import "github.com/coremesh/coremesh/translate/cpu"
+import (
+	"math/bits"
+
+	"github.com/coremesh/coremesh/translate/cpu"
+)
 
 // On a large chip, a core's memory leaves the host's TLB and caches between its turns.
 // Misses that start together cost little more than one. So a commit first reads a byte from
-// each cache line that the core is likely to need, and where cores take their turns in a steady
-// order, from the next few cores too. This affects only speed.
+// each cache line that the core is likely to need, and where cores take their turns in the same
+// order as before, from the next few cores too. This affects only speed.
 const (
 	// warmTurns is how many other cores' turns a core's memory outlasts.
 	warmTurns = 200
 	lookAhead = 7
+	// turnsRemembered is the length of the history, for each core.
+	turnsRemembered = 8
 )
+
+const _ = uint16(MaxCores) // the history holds ids in 16 bits
 
 // warmth is a core's part in this.
 type warmth struct {
 	// stack and record are offsets in RAM, each of two cache lines that the core uses.
 	stack, record uint32
 	warmedAt      uint32 // in turns
-	// follower had the next turn the last time, and if steady, also the time before.
-	follower int32
-	steady   bool
-	early    bool // it was warmed ahead of its turn
+	early         bool   // it was warmed ahead of its turn
 }
 
 // warmer is the machine's part.
 type warmer struct {
 	turns uint32
-	last  int32 // the core that had the last
-	sum   byte  // keeps the compiler from dropping the loads
+	// history holds the core of each recent turn, and turnOf the last turn with which
+	// two cores followed each other, by their hash.
+	history []uint16
+	turnOf  []uint32
+	echo    uint32 // the earlier turn that the present one seems to repeat
+	sum     byte   // keeps the compiler from dropping the loads
 }
 
 // Warm says that a device is about to write a record into the core's RAM, and that the
@@ -47,18 +56,36 @@ func (c *Core) isCold() bool { return c.machine.warmer.turns-c.warmth.warmedAt >
 
 func (m *Machine) takeTurn(c *Core) {
 	w := &m.warmer
-	last := &m.cores[w.last].warmth
-	last.follower, last.steady = c.id, last.follower == c.id
-	w.last, c.warmth.early = c.id, false
-	if w.turns++; !c.isCold() {
+	if w.history == nil {
+		size := 1 << bits.Len(uint(turnsRemembered*len(m.cores)))
+		w.history, w.turnOf = make([]uint16, size), make([]uint32, size)
+	}
+	repeats := w.record(uint16(c.id))
+	if c.warmth.early = false; !c.isCold() {
 		return
 	}
 	c.warm()
-	for i := 0; i < lookAhead && c.warmth.steady; i++ {
-		c = &m.cores[c.warmth.follower]
-		c.warmth.early = true
-		c.warm()
+	for i := uint32(1); repeats && i <= lookAhead; i++ {
+		if next := &m.cores[*w.at(w.echo + i)]; next.isCold() {
+			next.warmth.early = true
+			next.warm()
+		}
 	}
+}
+
+func (w *warmer) at(turn uint32) *uint16 { return &w.history[turn&uint32(len(w.history)-1)] }
+
+// record adds a turn, and reports whether it has come as the history foretold.
+func (w *warmer) record(id uint16) (repeats bool) {
+	const scatter = 0x9e3779b1
+	pair := &w.turnOf[(uint32(*w.at(w.turns)-id)*scatter>>12+uint32(id))&uint32(len(w.turnOf)-1)]
+	w.turns++
+	w.echo++
+	if repeats = *w.at(w.echo) == id; !repeats {
+		w.echo = *pair
+	}
+	*w.at(w.turns), *pair = id, w.turns
+	return repeats
 }
 
 func (c *Core) warm() {

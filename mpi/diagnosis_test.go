@@ -37,7 +37,7 @@ func says(text, pattern string) bool {
 func TestEachMistakeIsExplained(t *testing.T) {
 	elf, pairs := build(t, "mistakes.c"), chips()[:1]
 	if !testing.Short() {
-		pairs = append(pairs, []string{"rv64", "mips"})
+		pairs = append(chips()[:len(allISAs())], []string{"rv64", "or1k"})
 	}
 	for exitCode, mistakes := range map[int]map[string]string{
 		121: {
@@ -72,6 +72,7 @@ func TestEachMistakeIsExplained(t *testing.T) {
 			"twice":       "MPI_Init…initialized already",
 			"early":       "MPI_Comm_rank in main at {early}…before MPI_Init",
 			"late":        "MPI_Barrier…after MPI_Finalize",
+			"late send":   "MPI_Send…after MPI_Finalize",
 			"truncated":   "rank 1 failed in MPI_Recv in …{pass-receive}: MPI_ERR_TRUNCATE…16 bytes…40 bytes from rank 0's MPI_Send in …{pass-send}",
 			"types":       "{pass-receive}: MPI_ERR_TYPE: it expects MPI_FLOAT, but got MPI_INT…{pass-send}",
 			"widths":      "expects MPI_DOUBLE, but got MPI_FLOAT",

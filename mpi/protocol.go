@@ -31,7 +31,7 @@ type agreement struct {
 	Members   mpip.Word
 	Sequence  mpip.Word // counts the communicator's collective calls
 	Root      mpip.Word
-	Size      mpip.Word // nominal bytes, which are the same on every ISA
+	Size      mpip.Word // of the packed data
 	Signature mpip.Word // 0 agrees with any
 	Count     mpip.Word // with the type's name, puts the size in the user's terms
 	TypeName  mpip.Long // the address of a string, or 0 if the call has no data to compare

@@ -18,7 +18,7 @@ func TestTrials(t *testing.T) {
 		return run(t, elf, ranks, []string{name}, options...).clean(t)
 	}
 	for name, ranks := range map[string]int{
-		"timeouts": 1, "overlap": 2, "backwards": 2000, "cancelled_send": 3, "beyond_the_oracle": 2, "star": 100,
+		"timeouts": 1, "overlap": 2, "backwards": 2000, "cancelled_send": 3, "beyond_the_oracle": 2, "star": 100, "repeated": 4,
 	} {
 		t.Run(name, func(t *testing.T) { trial(t, name, ranks) })
 	}

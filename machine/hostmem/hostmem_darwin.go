@@ -10,7 +10,7 @@ func Used() uint64 {
 }
 
 // Footprint is Used: macOS has no proportional figure.
-func Footprint() uint64 { return Used() }
+func Footprint(uint64) uint64 { return Used() }
 
 func available() uint64 {
 	installed, _ := unix.SysctlUint64("hw.memsize")

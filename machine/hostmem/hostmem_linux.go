@@ -11,10 +11,11 @@ import (
 // Used returns the process's private pages and page tables. It takes microseconds.
 func Used() uint64 { return 1024 * sum("/proc/self/status", "RssAnon:", "VmSwap:", "VmPTE:") }
 
-// Footprint returns the process's proportional set size plus its page tables. It
-// walks every page table.
-func Footprint() uint64 {
-	return 1024 * (sum("/proc/self/smaps_rollup", "Pss:") + sum("/proc/self/status", "VmPTE:"))
+// Footprint returns the process's proportional set size plus its page tables, given the
+// size of the memory that it maps many times over. The kernel's own figure would take a
+// walk through every page table.
+func Footprint(shared uint64) uint64 {
+	return Used() + 1024*sum("/proc/self/status", "RssFile:") + min(1024*sum("/proc/self/status", "RssShmem:"), shared)
 }
 
 // available is the least of what the host and the process's control groups have left.

@@ -23,7 +23,7 @@ struct cmpi_agreement {
     mpip_word members;
     mpip_word sequence; /* counts the communicator's collective calls */
     mpip_word root;
-    mpip_word size; /* nominal bytes, which are the same on every ISA */
+    mpip_word size; /* of the packed data */
     mpip_word signature; /* 0 agrees with any */
     mpip_word count; /* with the type's name, puts the size in the user's terms */
     mpip_long type_name; /* the address of a string, or 0 if the call has no data to compare */

@@ -184,7 +184,9 @@ int main(int argc, char **argv) {
     MISTAKE("alone") if (rank == 0) MPI_Bcast(data, 1, MPI_INT, 0, WORLD); // alone
     MISTAKE("unfinalized") return 0;
     MISTAKE("exit") rank == 1 ? exit(3) : (void)MPI_Barrier(WORLD);
+    MISTAKE("late send") pass(1, MPI_INT, 1, MPI_INT);
     MPI_Finalize();
     MISTAKE("late") MPI_Barrier(WORLD);
+    MISTAKE("late send") MPI_Send(data, 1, MPI_INT, 0, 0, WORLD);
     return 0;
 }

@@ -187,23 +187,41 @@ static void star(void) {
     assert(memcmp(got, peers, sizeof got) == 0);
 }
 
+// A call like an earlier one takes a shorter path, which must neither miss an error nor leave
+// a collective in the background standing still.
+static void repeated(void) {
+    MPI_Request request;
+    MPI_Status status;
+    int out[2] = {rank, rank}, in[2], count;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    for (int turn = 0; turn < 4; turn++) {
+        int sent = 1 + turn % 2;
+        int code = MPI_Sendrecv(out, sent, MPI_INT, next, turn, in, 1, MPI_INT, MPI_ANY_SOURCE,
+                                turn, WORLD, &status);
+        MPI_Get_count(&status, MPI_INT, &count);
+        assert(code == (sent == 2 ? MPI_ERR_TRUNCATE : MPI_SUCCESS));
+        assert(in[0] == previous && status.MPI_SOURCE == previous && count == 1);
+    }
+    assert(MPI_Send(out, 1, MPI_INT, size, 0, WORLD) == MPI_ERR_RANK);
+    usleep(10 * rank);
+    MPI_Ibarrier(WORLD, &request);
+    if (rank < size - 1)
+        MPI_Recv(in, 1, MPI_INT, MPI_ANY_SOURCE, 9, WORLD, IGNORE);
+    MPI_Wait(&request, IGNORE);
+    if (rank > 0)
+        MPI_Send(out, 1, MPI_INT, previous, 9, WORLD);
+}
+
 int main(int argc, char **argv) {
 #define TRIAL(name)                                                                                \
     { #name, name }
     static const struct {
         const char *name;
         void (*run)(void);
-    } trials[] = {TRIAL(flood),
-                  TRIAL(huge),
-                  TRIAL(polling),
-                  TRIAL(timeouts),
-                  TRIAL(overlap),
-                  TRIAL(backwards),
-                  TRIAL(cancelled_send),
-                  TRIAL(beyond_the_oracle),
-                  TRIAL(footprint),
-                  TRIAL(race),
-                  TRIAL(star)};
+    } trials[] = {
+        TRIAL(flood),     TRIAL(huge),      TRIAL(polling),        TRIAL(timeouts),
+        TRIAL(overlap),   TRIAL(backwards), TRIAL(cancelled_send), TRIAL(beyond_the_oracle),
+        TRIAL(footprint), TRIAL(race),      TRIAL(star),           TRIAL(repeated)};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &size);

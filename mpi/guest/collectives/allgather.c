@@ -27,7 +27,7 @@ static bool store(struct collective *c) {
     return true;
 }
 
-// Returns the nominal size of a mean block.
+// Returns the size of a mean block.
 static size_t agree_on_blocks(struct collective *c) {
     struct data data = c->receive.data;
     if (c->receive.varies) {
@@ -37,7 +37,7 @@ static size_t agree_on_blocks(struct collective *c) {
         data = cmpi_data(NULL, count, data.type);
     }
     cmpi_agree_on_data(c, &data);
-    return cmpi_nominal_size(&data) / (c->receive.varies ? c->size : 1);
+    return data.size / (c->receive.varies ? c->size : 1);
 }
 
 void cmpi_plan_allgather(struct collective *c) {

@@ -54,8 +54,8 @@ static bool swap_in_place(struct collective *c) {
 
 static phase *choose(struct collective *c) {
     bool regular = !c->receive.varies && !c->across;
-    bool forwards = regular && c->size >= FORWARDING_RANKS &&
-                    cmpi_nominal_size(&c->receive.data) <= FORWARDED_ALLTOALL_BLOCK;
+    bool forwards =
+        regular && c->size >= FORWARDING_RANKS && c->receive.data.size <= FORWARDED_ALLTOALL_BLOCK;
     int algorithm = cmpi_choose(CMPI_COLLECTIVE_ALLTOALL,
                                 forwards ? CMPI_ALGORITHM_BRUCK : CMPI_ALGORITHM_LINEAR);
     if (regular)

@@ -33,8 +33,7 @@ void cmpi_plan_bcast(struct collective *c, struct data data, int root) {
     bool is_root = cmpi_is_root(c, root);
     cmpi_agree_on_root(c, root);
     cmpi_agree_on_data(c, &data);
-    int algorithm =
-        cmpi_choose(CMPI_COLLECTIVE_BCAST, usual_algorithm(c, cmpi_nominal_size(&data)));
+    int algorithm = cmpi_choose(CMPI_COLLECTIVE_BCAST, usual_algorithm(c, data.size));
     if (c->across || algorithm == CMPI_ALGORITHM_LINEAR) {
         c->send = c->receive = (struct layout){.data = data, .shared = true};
         c->in_place = is_root && !c->across;

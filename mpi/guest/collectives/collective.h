@@ -100,10 +100,6 @@ static inline int cmpi_choose(int family, int usual) {
     return chosen == CMPI_ALGORITHM_AUTO ? usual : chosen;
 }
 
-static inline size_t cmpi_nominal_size(const struct data *data) {
-    return data->count * data->type->nominal_size;
-}
-
 static inline bool cmpi_is_root(const struct collective *c, int root) {
     return root == (c->across ? MPI_ROOT : c->rank);
 }

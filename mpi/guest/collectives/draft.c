@@ -65,7 +65,7 @@ void cmpi_agree_on_root(struct collective *c, int root) {
 void cmpi_agree_on_data(struct collective *c, const struct data *data) {
     if (c->across)
         return;
-    mpip_set(&c->agreement.size, cmpi_nominal_size(data));
+    mpip_set(&c->agreement.size, data->size);
     mpip_set(&c->agreement.signature, data->size ? cmpi_loose_signature(data->type) : 0);
     mpip_set(&c->agreement.count, data->count);
     mpip_set_address(&c->agreement.type_name, data->type->name);

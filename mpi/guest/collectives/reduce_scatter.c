@@ -13,7 +13,7 @@ static bool store_own_piece(struct collective *c) {
 }
 
 static void plan_within(struct collective *c) {
-    bool forwards = cmpi_nominal_size(&c->input) / c->size <= FORWARDED_ALLGATHER_BLOCK;
+    bool forwards = c->input.size / c->size <= FORWARDED_ALLGATHER_BLOCK;
     int algorithm = cmpi_choose(CMPI_COLLECTIVE_REDUCE_SCATTER,
                                 forwards ? CMPI_ALGORITHM_RECURSIVE_HALVING : CMPI_ALGORITHM_RING);
     cmpi_then(c, cmpi_load_input);

@@ -64,7 +64,7 @@ void cmpi_plan_reduction_across(struct collective *c, int send_to, int receive_f
 }
 
 bool cmpi_is_long_reduction(const struct collective *c) {
-    size_t size = cmpi_nominal_size(&c->input);
+    size_t size = c->input.size;
     return size > LONG_REDUCTION && size / c->size >= TINY_PIECE &&
            c->input.count >= (size_t)c->size && c->operation->commutes;
 }

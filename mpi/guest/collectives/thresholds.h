@@ -1,4 +1,4 @@
-// Where the choice of an algorithm changes. Sizes are nominal bytes.
+// Where the choice of an algorithm changes. Sizes are bytes of packed data.
 #pragma once
 
 enum {

@@ -39,7 +39,7 @@ struct block {
 // A type is basic, or a list of blocks that is repeated at a stride.
 struct datatype {
     struct object object;
-    size_t size; // when packed
+    size_t size; // when packed, and so the same on every core of a chip
     MPI_Aint true_lb;
     uint32_t signature; // see signature.c
     bool dense;         // any number of it is one run of bytes, from true_lb
@@ -49,7 +49,6 @@ struct datatype {
     bool has_lb_marker, has_ub_marker;
     uint8_t family, alignment, element, operations;
     size_t memory_size;
-    size_t nominal_size; // its size on RV32, and so the same on every core
     size_t basic_count;
     MPI_Aint lb, extent, true_ub;
     const struct datatype *uniform; // the one predefined type that it is made of, or NULL

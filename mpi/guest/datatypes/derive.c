@@ -73,13 +73,11 @@ static void add_up_blocks(struct datatype *type) {
         type->size = add_product(type->size, block->length, part->size);
         type->converts |= part->converts;
         type->memory_size += block->length * part->memory_size;
-        type->nominal_size += block->length * part->nominal_size;
         type->basic_count += block->length * part->basic_count;
     }
     type->one_run &= type->repeat <= 1 || type->stride == (MPI_Aint)type->size;
     type->size = add_product(0, type->size, type->repeat);
     type->memory_size *= type->repeat;
-    type->nominal_size *= type->repeat;
     type->basic_count *= type->repeat;
 }
 

@@ -11,76 +11,75 @@
                            .uniform = &cmpi_own_types[handle - MPI_BYTE],                          \
                            __VA_ARGS__}
 
-#define BASIC(handle, text, T, nominal, kin, kind, allowed)                                        \
+#define BASIC(handle, text, T, kin, kind, allowed)                                                 \
     ENTRY(handle, text, sizeof(T), sizeof(T), .true_ub = sizeof(T), .one_run = true,               \
           .signature = BASIC_SIGNATURE(handle), .family = kin, .alignment = _Alignof(T),           \
-          .element = kind, .operations = allowed, .nominal_size = nominal, .basic_count = 1)
+          .element = kind, .operations = allowed, .basic_count = 1)
 
 #define INTEGER_ELEMENT(T)                                                                         \
     (((T)-1 > 0 ? MPIP_ELEMENT_UINT8 : MPIP_ELEMENT_INT8) + __builtin_ctz(sizeof(T)))
-#define INTEGER(handle, T, nominal)                                                                \
-    BASIC(handle, #handle, T, nominal, sizeof(T), INTEGER_ELEMENT(T),                              \
+#define INTEGER(handle, T)                                                                         \
+    BASIC(handle, #handle, T, sizeof(T), INTEGER_ELEMENT(T),                                       \
           ORDERED | ARITHMETIC | LOGICAL | BITWISE)
-#define REAL(handle, T, nominal, kind)                                                             \
-    BASIC(handle, #handle, T, nominal, FAMILY_FLOAT + sizeof(T), kind, ORDERED | ARITHMETIC)
-#define COMPLEX(handle, T, nominal, kind)                                                          \
-    BASIC(handle, #handle, T _Complex, nominal, FAMILY_FLOAT + sizeof(T), kind, ARITHMETIC)
+#define REAL(handle, T, kind)                                                                      \
+    BASIC(handle, #handle, T, FAMILY_FLOAT + sizeof(T), kind, ORDERED | ARITHMETIC)
+#define COMPLEX(handle, T, kind)                                                                   \
+    BASIC(handle, #handle, T _Complex, FAMILY_FLOAT + sizeof(T), kind, ARITHMETIC)
 
 // A value with its index, laid out as a C struct is.
 #define INDEX_OFFSET(T) GREATER(sizeof(T), sizeof(int))
 #define PAIR_ALIGNMENT(T) GREATER(_Alignof(T), _Alignof(int))
 #define PAIR_EXTENT(T) (INDEX_OFFSET(T) + PAIR_ALIGNMENT(T))
-#define PAIR(handle, T, value, nominal, kin, kind)                                                 \
+#define PAIR(handle, T, value, kin, kind)                                                          \
     ENTRY(handle, #handle, sizeof(T) + sizeof(int), PAIR_EXTENT(T),                                \
           .true_ub = INDEX_OFFSET(T) + sizeof(int), .one_run = sizeof(T) == INDEX_OFFSET(T),       \
           .signature = (handle == MPI_2INT ? MPI_INT : handle) - MPI_DATATYPE_NULL, .family = kin, \
           .alignment = PAIR_ALIGNMENT(T), .element = kind, .operations = LOCATED,                  \
-          .nominal_size = nominal, .basic_count = 2, .repeat = 1, .block_count = 2,                \
+          .basic_count = 2, .repeat = 1, .block_count = 2,                                         \
           .blocks =                                                                                \
               (const struct block[]){{0, 1, &cmpi_own_types[value - MPI_BYTE]},                    \
                                      {INDEX_OFFSET(T), 1, &cmpi_own_types[MPI_INT - MPI_BYTE]}})
 
 const struct datatype cmpi_own_types[] = {
-    BASIC(MPI_BYTE, "MPI_BYTE", char, 1, FAMILY_RAW, MPIP_ELEMENT_UINT8, BITWISE),
-    BASIC(MPI_PACKED, "MPI_PACKED", char, 1, FAMILY_RAW, MPIP_ELEMENT_UINT8, 0),
-    BASIC(MPI_C_BOOL, "MPI_C_BOOL", bool, 1, sizeof(bool), MPIP_ELEMENT_UINT8, LOGICAL),
-    INTEGER(MPI_CHAR, char, 1),
-    INTEGER(MPI_SIGNED_CHAR, signed char, 1),
-    INTEGER(MPI_UNSIGNED_CHAR, unsigned char, 1),
-    INTEGER(MPI_WCHAR, wchar_t, 4),
-    INTEGER(MPI_SHORT, short, 2),
-    INTEGER(MPI_UNSIGNED_SHORT, unsigned short, 2),
-    INTEGER(MPI_INT, int, 4),
-    INTEGER(MPI_UNSIGNED, unsigned, 4),
-    INTEGER(MPI_LONG, long, 4),
-    INTEGER(MPI_UNSIGNED_LONG, unsigned long, 4),
-    INTEGER(MPI_LONG_LONG_INT, long long, 8),
-    INTEGER(MPI_UNSIGNED_LONG_LONG, unsigned long long, 8),
-    INTEGER(MPI_INT8_T, int8_t, 1),
-    INTEGER(MPI_INT16_T, int16_t, 2),
-    INTEGER(MPI_INT32_T, int32_t, 4),
-    INTEGER(MPI_INT64_T, int64_t, 8),
-    INTEGER(MPI_UINT8_T, uint8_t, 1),
-    INTEGER(MPI_UINT16_T, uint16_t, 2),
-    INTEGER(MPI_UINT32_T, uint32_t, 4),
-    INTEGER(MPI_UINT64_T, uint64_t, 8),
-    INTEGER(MPI_AINT, MPI_Aint, 4),
-    INTEGER(MPI_OFFSET, MPI_Offset, 8),
-    INTEGER(MPI_COUNT, MPI_Count, 8),
-    REAL(MPI_FLOAT, float, 4, MPIP_ELEMENT_FLOAT32),
-    REAL(MPI_DOUBLE, double, 8, MPIP_ELEMENT_FLOAT64),
-    REAL(MPI_LONG_DOUBLE, long double, 16, ELEMENT_LONG_DOUBLE),
-    COMPLEX(MPI_C_COMPLEX, float, 8, ELEMENT_FLOAT_COMPLEX),
-    COMPLEX(MPI_C_DOUBLE_COMPLEX, double, 16, ELEMENT_DOUBLE_COMPLEX),
-    COMPLEX(MPI_C_LONG_DOUBLE_COMPLEX, long double, 32, ELEMENT_LONG_DOUBLE_COMPLEX),
-    PAIR(MPI_FLOAT_INT, float, MPI_FLOAT, 8, FAMILY_MIXED, ELEMENT_FLOAT_INT),
-    PAIR(MPI_DOUBLE_INT, double, MPI_DOUBLE, 12, FAMILY_MIXED, ELEMENT_DOUBLE_INT),
-    PAIR(MPI_LONG_INT, long, MPI_LONG, 8, sizeof(long) == sizeof(int) ? sizeof(int) : FAMILY_MIXED,
+    BASIC(MPI_BYTE, "MPI_BYTE", char, FAMILY_RAW, MPIP_ELEMENT_UINT8, BITWISE),
+    BASIC(MPI_PACKED, "MPI_PACKED", char, FAMILY_RAW, MPIP_ELEMENT_UINT8, 0),
+    BASIC(MPI_C_BOOL, "MPI_C_BOOL", bool, sizeof(bool), MPIP_ELEMENT_UINT8, LOGICAL),
+    INTEGER(MPI_CHAR, char),
+    INTEGER(MPI_SIGNED_CHAR, signed char),
+    INTEGER(MPI_UNSIGNED_CHAR, unsigned char),
+    INTEGER(MPI_WCHAR, wchar_t),
+    INTEGER(MPI_SHORT, short),
+    INTEGER(MPI_UNSIGNED_SHORT, unsigned short),
+    INTEGER(MPI_INT, int),
+    INTEGER(MPI_UNSIGNED, unsigned),
+    INTEGER(MPI_LONG, long),
+    INTEGER(MPI_UNSIGNED_LONG, unsigned long),
+    INTEGER(MPI_LONG_LONG_INT, long long),
+    INTEGER(MPI_UNSIGNED_LONG_LONG, unsigned long long),
+    INTEGER(MPI_INT8_T, int8_t),
+    INTEGER(MPI_INT16_T, int16_t),
+    INTEGER(MPI_INT32_T, int32_t),
+    INTEGER(MPI_INT64_T, int64_t),
+    INTEGER(MPI_UINT8_T, uint8_t),
+    INTEGER(MPI_UINT16_T, uint16_t),
+    INTEGER(MPI_UINT32_T, uint32_t),
+    INTEGER(MPI_UINT64_T, uint64_t),
+    INTEGER(MPI_AINT, MPI_Aint),
+    INTEGER(MPI_OFFSET, MPI_Offset),
+    INTEGER(MPI_COUNT, MPI_Count),
+    REAL(MPI_FLOAT, float, MPIP_ELEMENT_FLOAT32),
+    REAL(MPI_DOUBLE, double, MPIP_ELEMENT_FLOAT64),
+    REAL(MPI_LONG_DOUBLE, long double, ELEMENT_LONG_DOUBLE),
+    COMPLEX(MPI_C_COMPLEX, float, ELEMENT_FLOAT_COMPLEX),
+    COMPLEX(MPI_C_DOUBLE_COMPLEX, double, ELEMENT_DOUBLE_COMPLEX),
+    COMPLEX(MPI_C_LONG_DOUBLE_COMPLEX, long double, ELEMENT_LONG_DOUBLE_COMPLEX),
+    PAIR(MPI_FLOAT_INT, float, MPI_FLOAT, FAMILY_MIXED, ELEMENT_FLOAT_INT),
+    PAIR(MPI_DOUBLE_INT, double, MPI_DOUBLE, FAMILY_MIXED, ELEMENT_DOUBLE_INT),
+    PAIR(MPI_LONG_INT, long, MPI_LONG, sizeof(long) == sizeof(int) ? sizeof(int) : FAMILY_MIXED,
          sizeof(long) == sizeof(int) ? ELEMENT_INT_INT : ELEMENT_INT64_INT),
-    PAIR(MPI_2INT, int, MPI_INT, 8, sizeof(int), ELEMENT_INT_INT),
-    PAIR(MPI_SHORT_INT, short, MPI_SHORT, 6, FAMILY_MIXED, ELEMENT_SHORT_INT),
-    PAIR(MPI_LONG_DOUBLE_INT, long double, MPI_LONG_DOUBLE, 20, FAMILY_MIXED,
-         ELEMENT_LONG_DOUBLE_INT),
+    PAIR(MPI_2INT, int, MPI_INT, sizeof(int), ELEMENT_INT_INT),
+    PAIR(MPI_SHORT_INT, short, MPI_SHORT, FAMILY_MIXED, ELEMENT_SHORT_INT),
+    PAIR(MPI_LONG_DOUBLE_INT, long double, MPI_LONG_DOUBLE, FAMILY_MIXED, ELEMENT_LONG_DOUBLE_INT),
     ENTRY(MPI_LB, "MPI_LB", 0, 0, .one_run = true, .has_lb_marker = true),
     ENTRY(MPI_UB, "MPI_UB", 0, 0, .one_run = true, .has_ub_marker = true),
 };
