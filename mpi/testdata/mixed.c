@@ -145,7 +145,7 @@ static void records(void) {
     assert(is_record_of(in[0], next));
     MPI_Bcast(rank == 0 ? packed : (char *)in, rank == 0 ? position : 1,
               rank == 0 ? MPI_PACKED : type, 0, WORLD);
-    assert(is_record_of(in[0], 1));
+    assert(is_record_of(in[0], size - 1));
 }
 
 // External32 is big-endian, with a long of 4 bytes, an address of 8 and a wide character of 2.

@@ -36,7 +36,12 @@ struct process {
 
 extern struct process cmpi;
 
-#define THIS_CALL ((struct call){__func__, __builtin_return_address(0)})
+// Without the barrier, GCC for OpenRISC may read the return address before it has saved it.
+#define THIS_CALL                                                                                  \
+    __extension__({                                                                                \
+        __asm__ volatile("" ::: "memory");                                                         \
+        (struct call){__func__, __builtin_return_address(0)};                                      \
+    })
 
 // Starts a call that is allowed before MPI_Init and after MPI_Finalize.
 #define ENTER_AT_ANY_STAGE() (cmpi.call = THIS_CALL, cmpi.scope = NULL)
