@@ -44,7 +44,8 @@ func (b *bench) raceSMPI(program twin, ranks int, args ...string) (smpi, ours sa
 	return best[0], best[1], nil
 }
 
-// messages compares a token ring and Allreduce. The rounds give SMPI a few seconds of work.
+// messages compares a token ring and Allreduce. The rounds give SMPI a few seconds of work,
+// and the ring the same number of messages at every size.
 func messages(b *bench) error {
 	sizes := []int{64, 256, 1024, 4096}
 	for _, pattern := range []struct {
@@ -52,7 +53,7 @@ func messages(b *bench) error {
 		rounds        []int // for each size
 		unitPerRank   bool
 	}{
-		{"ring", "messages", []int{6400, 1600, 200, 25}, true},
+		{"ring", "messages", []int{6400, 1600, 400, 100}, true},
 		{"allreduce", "calls", []int{2000, 200, 30, 3}, false},
 	} {
 		program, err := b.buildTwin(pattern.program)
