@@ -82,6 +82,7 @@ func (c *Core) overflowedStack() bool {
 // explainJump tells where a wild jump came from, as far as the registers and the stack do.
 func (c *Core) explainJump() string {
 	thread, info := c.thread(), c.group.debugInfo()
+	thread.PC = c.group.image.Arch.CodeAddress(thread.PC)
 	target := fmt.Sprintf("%#x, which is not code", thread.PC)
 	if thread.PC < nullZone && thread.PC < c.group.Readable.Start {
 		target = fmt.Sprintf("%#x, a null pointer", thread.PC)

@@ -23,7 +23,7 @@ const (
 // operands, and keeps every result in memory.
 func (t *Target) Sweep(o Options, row int) *Program {
 	g := newGenerator(t, o)
-	for i := range int32(sweepLoops) {
+	for i := range cmp.Or(t.sweepLoops, sweepLoops) {
 		g.statement(func() {
 			records := g.at(stackOffset + i*sweepTrips*recordSize)
 			g.sweep = &sweep{

@@ -41,6 +41,8 @@ type Target struct {
 	elfFlags uint32
 	// abiNote, unless its type is 0, is a segment that tells the emulator how to set up the core.
 	abiNote note
+	// sweepLoops, unless 0, shortens the sweeps of a guest with many rows.
+	sweepLoops int32
 	// highestBase, unless 0, keeps RAM where the emulator can map it.
 	highestBase uint64
 	emitter     func(*generator) instructionSet

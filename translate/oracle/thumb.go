@@ -44,12 +44,13 @@ func thumbTarget() *Target {
 			text, _ := arch.Disassemble(code, 0)
 			return thumbIndirect.MatchString(text)
 		},
-		general:  (1<<thumbPC - 1) &^ setOf(thumbIP),
-		links:    []register{thumbLR},
-		aside:    thumbIP,
-		spare:    7,
-		elfFlags: 0x05000400, // version 5 of the EABI, with hard floats
-		emitter:  func(g *generator) instructionSet { return thumb2{g, table} },
+		general:    (1<<thumbPC - 1) &^ setOf(thumbIP),
+		links:      []register{thumbLR},
+		aside:      thumbIP,
+		sweepLoops: 7,
+		spare:      7,
+		elfFlags:   0x05000400, // version 5 of the EABI, with hard floats
+		emitter:    func(g *generator) instructionSet { return thumb2{g, table} },
 	}
 	for i := range table {
 		e := &table[i]
