@@ -18,8 +18,8 @@ const (
 	// The default period starts at so many cycles for each core of the chip, and is at
 	// most a part of the time that the core has run.
 	periodPerCore = 500
-	periodDivisor = 32
-	longestPeriod = 200_000
+	periodDivisor = 16
+	longestPeriod = 500_000
 )
 
 // journal holds what a traced core has done while it ran ahead. It is recorded when the
