@@ -68,6 +68,15 @@ func TestAnUnimplementedInstructionIsNamed(t *testing.T) {
 	}
 }
 
+func TestAnyMarchOfTheFamilyLinks(t *testing.T) {
+	const text = `volatile long long a = 15, b = 3; int main(void) { __asm__("fence.i"); return a / b; }`
+	for _, flags := range [][]string{nil, {"-march=rv32gc_zbc"}} {
+		if got := simulate(t, buildFor(t, "rv32", "divide.c", text, flags...)); got.code != 5 {
+			t.Errorf("%v: got %+v", flags, got)
+		}
+	}
+}
+
 func TestAVariantWithOtherMeaningsIsRefused(t *testing.T) {
 	const flagsTopByte, release6 = 39, 0x90
 	content := []byte(readFile(t, buildFor(t, "mips", "empty.c", "int main(void) {}")))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -36,8 +37,21 @@ func (t *Toolchain) buildRuntime(notes io.Writer) error {
 		if err != nil {
 			return err
 		}
+		if err := t.pinLibgcc(workshop); err != nil {
+			return err
+		}
 		return t.mergeWithLibc(workshop, objects)
 	})
+}
+
+// pinLibgcc puts the target's libgcc beside the runtime. For a -march that it has no build
+// for, the compiler would take its default one, which may have another word size.
+func (t *Toolchain) pinLibgcc(workshop string) error {
+	path, err := t.runTool(workshop, "gcc", slices.Concat(t.flags, []string{"-print-libgcc-file-name"})...)
+	if err != nil {
+		return err
+	}
+	return renameio.Symlink(strings.TrimSpace(path), filepath.Join(t.runtime, "libgcc.a"))
 }
 
 // compileAll compiles sources in a folder, and returns the objects' names.

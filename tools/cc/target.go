@@ -27,12 +27,12 @@ func Targets() []Target {
 	return []Target{{
 		ISA: "rv32", Emulator: "qemu-riscv32", triple: "riscv64-unknown-elf", family: "riscv",
 		Packages: words("gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"),
-		flags:    words("-march=rv32imafdc -mabi=ilp32d"),
+		flags:    words("-march=rv32gc -mabi=ilp32d"),
 		picolibc: "rv32imafdc/ilp32d",
 	}, {
 		ISA: "rv64", Emulator: "qemu-riscv64", triple: "riscv64-unknown-elf", family: "riscv",
 		Packages: words("gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"),
-		flags:    words("-march=rv64imafdc -mabi=lp64d"),
+		flags:    words("-march=rv64gc -mabi=lp64d"),
 		picolibc: "rv64imafdc/lp64d",
 	}, {
 		ISA: "arm", Emulator: "qemu-arm", triple: "arm-none-eabi", family: "arm",

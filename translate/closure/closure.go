@@ -33,15 +33,22 @@ type program struct {
 // Compile builds the chain for a block, from its end backwards.
 func Compile(block *ir.Block, target *ir.Target) Chain {
 	p := &program{block, target}
-	steps := make([]step, len(block.Insts)+1)
+	steps := make([]step, 0, len(block.Insts)+1)
 	for i := range block.Insts {
-		if !block.Insts[i].Guard.InReg {
-			steps[i] = p.stepFor(i)
+		x := p.stepFor(i)
+		if last := len(steps) - 1; last >= 0 {
+			if both, ok := p.onWord(steps[last], x); ok {
+				steps, x = steps[:last], both
+			}
 		}
+		steps = append(steps, x)
 	}
+	var end step
 	if !block.End.Guard.InReg {
-		steps[len(block.Insts)] = p.lastStep()
+		end = p.lastStep()
 	}
+	end.index = uint16(len(block.Insts))
+	steps = append(steps, end)
 
 	var chain Chain
 	for i := len(steps) - 1; i >= 0; i-- {
@@ -55,7 +62,7 @@ func Compile(block *ir.Block, target *ir.Target) Chain {
 		if special := single(steps[i], chain); special != nil {
 			chain = special
 		} else {
-			chain = p.general(i, chain)
+			chain = p.general(int(steps[i].index), chain)
 		}
 	}
 	return chain

@@ -30,10 +30,10 @@ const (
 	signExtend8To32
 	signExtend16To32
 	setBelow
-	setAbove
 	setLess32
 	setEqual
-	setNotEqual
+	choose
+	trap
 	add64
 	addScaled64
 	sub64
@@ -47,6 +47,14 @@ const (
 	signExtend16
 	signExtend32
 	setLess64
+	addWord
+	subWord
+	mulWord
+	shiftLeftWord
+	shiftRightWord
+	box
+	setLowHalf
+	setHighHalf
 	load8
 	load16
 	load32
@@ -169,27 +177,33 @@ func single(x step, next Chain) Chain {
 		}
 	case setBelow:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = ir.Bit(s.Reg[x.a] < (s.Reg[x.b] + x.k))
-			return next(s)
-		}
-	case setAbove:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = ir.Bit(s.Reg[x.a] > (s.Reg[x.b] + x.k))
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
 			return next(s)
 		}
 	case setLess32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = ir.Bit(int32(s.Reg[x.a]) < int32((s.Reg[x.b] + x.k)))
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
 			return next(s)
 		}
 	case setEqual:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = ir.Bit(s.Reg[x.a] == (s.Reg[x.b] + x.k))
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
 			return next(s)
 		}
-	case setNotEqual:
+	case choose:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = ir.Bit(s.Reg[x.a] != (s.Reg[x.b] + x.k))
+			if s.Reg[x.c] != 0 {
+				s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			} else {
+				s.Reg[x.d] = (s.Reg[x.b] + x.k)
+			}
+			return next(s)
+		}
+	case trap:
+		return func(s *cpu.State) ir.Way {
+			if s.Reg[x.a] != 0 {
+				return x.program.finish(s, x.index)
+			}
 			return next(s)
 		}
 	case add64:
@@ -254,7 +268,47 @@ func single(x step, next Chain) Chain {
 		}
 	case setLess64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = ir.Bit(int64(s.Reg[x.a]) < int64((s.Reg[x.b] + x.k)))
+			s.Reg[x.d] = ir.Bit(int64((s.Reg[x.a]+x.j)) < int64((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			return next(s)
+		}
+	case subWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32((s.Reg[x.a] + x.j) - (s.Reg[x.b] + x.k)))
+			return next(s)
+		}
+	case mulWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			return next(s)
+		}
+	case box:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a]>>(x.scale&32) | ir.Box
+			return next(s)
+		}
+	case setLowHalf:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a]&ir.Box | s.Reg[x.b]&^ir.Box
+			return next(s)
+		}
+	case setHighHalf:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a]&^ir.Box | s.Reg[x.b]<<32
 			return next(s)
 		}
 	case load8:
@@ -496,12 +550,16 @@ func pair(x, y step, next Chain) Chain {
 		return shiftRight32Then(x, y, next)
 	case rotateRight32:
 		return rotateRight32Then(x, y, next)
+	case setBelow:
+		return setBelowThen(x, y, next)
+	case setLess32:
+		return setLess32Then(x, y, next)
+	case setEqual:
+		return setEqualThen(x, y, next)
 	case add64:
 		return add64Then(x, y, next)
 	case addScaled64:
 		return addScaled64Then(x, y, next)
-	case mul64:
-		return mul64Then(x, y, next)
 	case shiftLeft64:
 		return shiftLeft64Then(x, y, next)
 	case shiftRight64:
@@ -510,6 +568,12 @@ func pair(x, y step, next Chain) Chain {
 		return zeroExtend32Then(x, y, next)
 	case signExtend32:
 		return signExtend32Then(x, y, next)
+	case addWord:
+		return addWordThen(x, y, next)
+	case shiftLeftWord:
+		return shiftLeftWordThen(x, y, next)
+	case shiftRightWord:
+		return shiftRightWordThen(x, y, next)
 	case load8:
 		return load8Then(x, y, next)
 	case load32:
@@ -570,12 +634,6 @@ func moveThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = (s.Reg[x.a] + x.j)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = (s.Reg[x.a] + x.j)
@@ -588,16 +646,28 @@ func moveThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = (s.Reg[x.a] + x.j)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = (s.Reg[x.a] + x.j)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = (s.Reg[x.a] + x.j)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -755,6 +825,42 @@ func addConst32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
 			return next(s)
 		}
 	case load8:
@@ -924,6 +1030,42 @@ func add32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
@@ -1089,6 +1231,42 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
 			return next(s)
 		}
 	case load8:
@@ -1258,6 +1436,42 @@ func sub32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
@@ -1425,6 +1639,18 @@ func mul32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
@@ -1578,6 +1804,24 @@ func andThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
@@ -1588,12 +1832,6 @@ func andThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -1618,6 +1856,24 @@ func andThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -1831,6 +2087,24 @@ func orThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
@@ -1841,12 +2115,6 @@ func orThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -1871,6 +2139,24 @@ func orThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -2084,6 +2370,24 @@ func xorThen(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
@@ -2094,12 +2398,6 @@ func xorThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -2124,6 +2422,24 @@ func xorThen(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -2331,6 +2647,42 @@ func shiftLeft32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
@@ -2498,6 +2850,18 @@ func shiftRight32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
@@ -2645,6 +3009,18 @@ func rotateRight32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
@@ -2724,6 +3100,567 @@ func rotateRight32Then(x, y step, next Chain) Chain {
 	return nil
 }
 
+func setBelowThen(x, y step, next Chain) Chain {
+	switch y.shape {
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
+	case mul32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] * (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case shiftRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint8)(s.RAM(at + y.start)) = uint8((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func setLess32Then(x, y step, next Chain) Chain {
+	switch y.shape {
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
+	case mul32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] * (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case shiftRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
+			return next(s)
+		}
+	case rotateRight32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint8)(s.RAM(at + y.start)) = uint8((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func setEqualThen(x, y step, next Chain) Chain {
+	switch y.shape {
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
 func add64Then(x, y step, next Chain) Chain {
 	switch y.shape {
 	case move:
@@ -2762,12 +3699,6 @@ func add64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
@@ -2780,16 +3711,28 @@ func add64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -2919,12 +3862,6 @@ func addScaled64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
@@ -2937,16 +3874,28 @@ func addScaled64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -3029,163 +3978,6 @@ func addScaled64Then(x, y step, next Chain) Chain {
 	case branchLess64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.scale&3)
-			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
-				return y.yes
-			}
-			return y.no
-		}
-	}
-	return nil
-}
-
-func mul64Then(x, y step, next Chain) Chain {
-	switch y.shape {
-	case move:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = (s.Reg[y.a] + y.j)
-			return next(s)
-		}
-	case and:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
-			return next(s)
-		}
-	case or:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
-			return next(s)
-		}
-	case xor:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
-			return next(s)
-		}
-	case add64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
-			return next(s)
-		}
-	case addScaled64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
-	case shiftLeft64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
-			return next(s)
-		}
-	case shiftRight64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
-			return next(s)
-		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
-	case signExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
-			return next(s)
-		}
-	case load8:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case load64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case store32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case store64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case loadSigned32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case leave:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			return y.yes
-		}
-	case leaveIndirect:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			s.PC = s.Reg[y.a]
-			return ir.Taken
-		}
-	case branchEqual:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
-				return y.yes
-			}
-			return y.no
-		}
-	case branchBelow:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
-			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
-				return y.yes
-			}
-			return y.no
-		}
-	case branchLess64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] * (s.Reg[x.b] + x.k)
 			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
@@ -3203,6 +3995,30 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = (s.Reg[y.a] + y.j)
 			return next(s)
 		}
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
 	case and:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
@@ -3221,6 +4037,30 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
 			return next(s)
 		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
@@ -3231,12 +4071,6 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -3261,6 +4095,24 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -3313,6 +4165,26 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
@@ -3336,6 +4208,14 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
 			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -3360,6 +4240,30 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = (s.Reg[y.a] + y.j)
 			return next(s)
 		}
+	case addConst32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
+			return next(s)
+		}
 	case and:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
@@ -3378,6 +4282,30 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
 			return next(s)
 		}
+	case shiftLeft32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
@@ -3388,12 +4316,6 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -3418,6 +4340,24 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -3470,6 +4410,26 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case loadSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case storeSwapped32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
@@ -3493,6 +4453,14 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
 			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -3511,10 +4479,28 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 
 func zeroExtend32Then(x, y step, next Chain) Chain {
 	switch y.shape {
-	case move:
+	case addConst32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
+			return next(s)
+		}
+	case add32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
+			return next(s)
+		}
+	case addScaled32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)))
+			return next(s)
+		}
+	case sub32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
 			return next(s)
 		}
 	case and:
@@ -3535,22 +4521,28 @@ func zeroExtend32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
 			return next(s)
 		}
-	case add64:
+	case shiftLeft32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
 			return next(s)
 		}
-	case addScaled64:
+	case setBelow:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
 			return next(s)
 		}
-	case mul64:
+	case setLess32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -3571,12 +4563,6 @@ func zeroExtend32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
 			return next(s)
 		}
-	case signExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
-			return next(s)
-		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
@@ -3587,41 +4573,21 @@ func zeroExtend32Then(x, y step, next Chain) Chain {
 			}
 			return next(s)
 		}
-	case load64:
+	case loadSwapped32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
 			} else {
 				return y.program.finish(s, y.index)
 			}
 			return next(s)
 		}
-	case store32:
+	case storeSwapped32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case store64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
-			} else {
-				return y.program.finish(s, y.index)
-			}
-			return next(s)
-		}
-	case loadSigned32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			if at := (s.Reg[y.a] + y.j); at < y.limit {
-				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
 				return y.program.finish(s, y.index)
 			}
@@ -3654,10 +4620,10 @@ func zeroExtend32Then(x, y step, next Chain) Chain {
 			}
 			return y.no
 		}
-	case branchLess64:
+	case branchLess32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
 			return y.no
@@ -3704,12 +4670,6 @@ func signExtend32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
@@ -3722,16 +4682,28 @@ func signExtend32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -3814,6 +4786,495 @@ func signExtend32Then(x, y step, next Chain) Chain {
 	case branchLess64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func addWordThen(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func shiftLeftWordThen(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
+			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
+				return y.yes
+			}
+			return y.no
+		}
+	}
+	return nil
+}
+
+func shiftRightWordThen(x, y step, next Chain) Chain {
+	switch y.shape {
+	case move:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j)
+			return next(s)
+		}
+	case and:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case or:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case xor:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
+			return next(s)
+		}
+	case add64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
+			return next(s)
+		}
+	case addScaled64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case signExtend32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case load8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case load64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case store64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case loadSigned32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if at := (s.Reg[y.a] + y.j); at < y.limit {
+				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
+			} else {
+				return y.program.finish(s, y.index)
+			}
+			return next(s)
+		}
+	case leave:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			return y.yes
+		}
+	case leaveIndirect:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			s.PC = s.Reg[y.a]
+			return ir.Taken
+		}
+	case branchEqual:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchBelow:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
+			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
+				return y.yes
+			}
+			return y.no
+		}
+	case branchLess64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
 			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.yes
 			}
@@ -3945,6 +5406,36 @@ func load8Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -3963,16 +5454,6 @@ func load8Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -4013,6 +5494,36 @@ func load8Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -4324,6 +5835,26 @@ func load32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*uint32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -4501,16 +6032,6 @@ func load64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -4531,16 +6052,6 @@ func load64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -4549,6 +6060,36 @@ func load64Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = *(*uint64)(s.RAM(at + x.start))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -4792,6 +6333,26 @@ func store8Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint8)(s.RAM(at + x.start)) = uint8((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint8)(s.RAM(at + x.start)) = uint8((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5029,6 +6590,26 @@ func store32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5047,16 +6628,6 @@ func store32Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
-			return next(s)
-		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -5079,16 +6650,6 @@ func store32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5097,6 +6658,36 @@ func store32Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = uint32((s.Reg[x.b] + x.k))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -5330,16 +6921,6 @@ func store64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5360,16 +6941,6 @@ func store64Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5378,6 +6949,36 @@ func store64Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint64)(s.RAM(at + x.start)) = (s.Reg[x.b] + x.k)
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -5571,16 +7172,6 @@ func loadSigned32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.scale&3)
 			return next(s)
 		}
-	case mul64:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = s.Reg[y.a] * (s.Reg[y.b] + y.k)
-			return next(s)
-		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5601,16 +7192,6 @@ func loadSigned32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
-	case zeroExtend32:
-		return func(s *cpu.State) ir.Way {
-			if at := (s.Reg[x.a] + x.j); at < x.limit {
-				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
-			} else {
-				return x.program.finish(s, x.index)
-			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
-			return next(s)
-		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -5619,6 +7200,36 @@ func loadSigned32Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
+			return next(s)
+		}
+	case addWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
+			return next(s)
+		}
+	case shiftLeftWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
+			return next(s)
+		}
+	case shiftRightWord:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at + x.start)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
@@ -5832,6 +7443,66 @@ func loadSwapped32Then(x, y step, next Chain) Chain {
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
 			return next(s)
 		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + x.start))))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
+			return next(s)
+		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
 			if at := (s.Reg[x.a] + x.j); at < x.limit {
@@ -6013,6 +7684,66 @@ func storeSwapped32Then(x, y step, next Chain) Chain {
 				return x.program.finish(s, x.index)
 			}
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
+			return next(s)
+		}
+	case setBelow:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case setLess32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
+			return next(s)
+		}
+	case setEqual:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
+			return next(s)
+		}
+	case shiftLeft64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case shiftRight64:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
+			return next(s)
+		}
+	case zeroExtend32:
+		return func(s *cpu.State) ir.Way {
+			if at := (s.Reg[x.a] + x.j); at < x.limit {
+				*(*uint32)(s.RAM(at + x.start)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			} else {
+				return x.program.finish(s, x.index)
+			}
+			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
 			return next(s)
 		}
 	case load8:

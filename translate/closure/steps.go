@@ -20,8 +20,9 @@ type step struct {
 
 	shape   shape
 	d, a, b cpu.Reg
+	c       cpu.Reg // what chooses between the operands
 	scale   uint8
-	// yes and no are the ways out, if the end's comparison holds and if not.
+	// yes and no are the results, or the ways out, if a comparison holds and if not.
 	yes, no ir.Way
 }
 
@@ -38,8 +39,9 @@ func withOperands(a, b ir.Value) step {
 func (p *program) stepFor(i int) step {
 	in := &p.Insts[i]
 	x := withOperands(in.Args[0], in.Args[1])
-	x.d, x.scale, x.program, x.index = in.Dst, in.Scale, p, uint16(i)
+	x.scale = in.Scale
 	switch {
+	case in.Guard.InReg:
 	case in.Op == ir.Load && p.target.BigEndian && in.Size > 1:
 		p.aim(&x, in, p.target.Layout.Readable, swappedLoadShape(in))
 	case in.Op == ir.Store && p.target.BigEndian:
@@ -52,11 +54,23 @@ func (p *program) stepFor(i int) step {
 		x.shape, x.k = addConst32, x.j
 	case in.Op == ir.Move:
 		x.shape = move
-	case in.Type.IsFloat() || !in.Args[0].InReg && in.Op != ir.Sub:
+	case !in.Args[0].InReg && in.Op != ir.Sub:
+	case in.Op == ir.Select:
+		x = withOperands(in.Args[1], in.Args[2])
+		x.shape, x.c = choose, in.Args[0].Reg
+	case in.Op == ir.Trap:
+		x.shape = trap
+	case in.Op == ir.FloatToBits || in.Op == ir.FloatFromBits && in.Type == ir.F64:
+		x.shape = byWidth(in.Type, zeroExtend32, move)
+	case in.Op == ir.FloatFromBits || in.Op == ir.GetHalf:
+		x.shape, x.scale = box, 32*in.Half
+	case in.Op == ir.SetHalf:
+		x.shape = [...]shape{setLowHalf, setHighHalf}[in.Half]
+	case in.Type.IsFloat():
 	case in.Op == ir.Extend:
 		x.shape = extensionShape(in)
 	case in.Op == ir.Compare:
-		x.shape = comparisonShape(in)
+		x = comparison(in.Cond, in.Args[0], in.Args[1], [...]shape{setEqual, setBelow, setLess32, setLess64})
 	case in.Op == ir.Add && in.Args[1].IsConst() && in.Type == ir.I64:
 		x.shape, x.j = move, x.k
 	case in.Op == ir.Add && in.Args[1].IsConst():
@@ -64,7 +78,33 @@ func (p *program) stepFor(i int) step {
 	default:
 		x.shape = arithmeticShape(in)
 	}
+	x.d, x.program, x.index = in.Dst, p, uint16(i)
 	return x
+}
+
+// onWord returns one step for two, if the second alone reads the first's result, and
+// they work on a word within an I64.
+func (p *program) onWord(x, y step) (both step, ok bool) {
+	if x.d < cpu.FirstTemp || y.a != x.d || y.b == x.d {
+		return x, false
+	}
+	both = x
+	switch [2]shape{x.shape, y.shape} {
+	case [2]shape{move, signExtend32}:
+		both.shape, both.k = addWord, x.j
+	case [2]shape{add64, signExtend32}:
+		both.shape = addWord
+	case [2]shape{sub64, signExtend32}:
+		both.shape = subWord
+	case [2]shape{mul64, signExtend32}:
+		both.shape = mulWord
+	case [2]shape{shiftLeft64, signExtend32}:
+		both.shape = shiftLeftWord
+	case [2]shape{zeroExtend32, shiftRight64}:
+		both.shape, both.b, both.k = shiftRightWord, y.b, y.k
+	}
+	both.d = y.d
+	return both, both.shape != x.shape && !p.ReadsAfter(int(y.index), x.d)
 }
 
 // aim makes x an access to the RAM within.
@@ -149,22 +189,6 @@ func extensionShape(in *ir.Inst) shape {
 	return [...]shape{1: signExtend8, 2: signExtend16, 4: signExtend32}[in.Size]
 }
 
-func comparisonShape(in *ir.Inst) shape {
-	switch in.Cond {
-	case ir.Equal:
-		return setEqual
-	case ir.NotEqual:
-		return setNotEqual
-	case ir.Below:
-		return setBelow
-	case ir.Above:
-		return setAbove
-	case ir.Less:
-		return byWidth(in.Args[0].Type, setLess32, setLess64)
-	}
-	return general
-}
-
 func (p *program) lastStep() step {
 	end := &p.End
 	switch end.Kind {
@@ -175,28 +199,29 @@ func (p *program) lastStep() step {
 	case ir.Indirect:
 		return step{shape: leaveIndirect, a: end.A.Reg}
 	case ir.Branch:
-		return branchStep(end)
+		return comparison(end.Cond, end.A, end.B, [...]shape{branchEqual, branchBelow, branchLess32, branchLess64})
 	}
 	return step{}
 }
 
-// branchStep reduces the ten conditions to three.
-func branchStep(end *ir.End) step {
-	x, cond := withOperands(end.A, end.B), end.Cond
+// comparison reduces the ten conditions to three. Its shapes are for equal, below, and
+// less in either width.
+func comparison(cond ir.Cond, a, b ir.Value, shapes [4]shape) step {
+	x := withOperands(a, b)
 	if base := cond &^ 1; base == ir.Greater || base == ir.Above {
-		x, cond = withOperands(end.B, end.A), cond.Swapped()
+		x, cond = withOperands(b, a), cond.Swapped()
 	}
 	x.yes, x.no = ir.Taken, ir.Next
 	if cond&1 != 0 {
 		x.yes, x.no, cond = ir.Next, ir.Taken, cond.Not()
 	}
-	switch {
-	case cond == ir.Equal:
-		x.shape = branchEqual
-	case cond == ir.Below:
-		x.shape = branchBelow
+	switch cond {
+	case ir.Equal:
+		x.shape = shapes[0]
+	case ir.Below:
+		x.shape = shapes[1]
 	default:
-		x.shape = byWidth(end.A.Type, branchLess32, branchLess64)
+		x.shape = byWidth(a.Type, shapes[2], shapes[3])
 	}
 	return x
 }

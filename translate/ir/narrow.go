@@ -94,15 +94,15 @@ func (in *Inst) readsLowHalves(low bool) bool {
 func (b *Block) absorbsMove(i int) bool {
 	op, move := &b.Insts[i], &b.Insts[i+1]
 	if move.Op != Move || !op.Op.Folds() || op.Dst < cpu.FirstTemp || op.Unit != move.Unit ||
-		move.Args[0] != Slot(op.Type, op.Dst) || b.readsAfter(i+1, op.Dst) {
+		move.Args[0] != Slot(op.Type, op.Dst) || b.ReadsAfter(i+1, op.Dst) {
 		return false
 	}
 	op.Dst = move.Dst
 	return true
 }
 
-// readsAfter reports whether the value that a temporary has after op i is read.
-func (b *Block) readsAfter(i int, temp cpu.Reg) bool {
+// ReadsAfter reports whether the value that a temporary has after op i is read.
+func (b *Block) ReadsAfter(i int, temp cpu.Reg) bool {
 	for i++; i < len(b.Insts); i++ {
 		if in := &b.Insts[i]; in.Reads(temp) || in.Writes(temp) {
 			return in.Reads(temp)

@@ -35,6 +35,8 @@ func assign(name, value string) shape { return shape{name: name, body: "D = " + 
 
 func assign32(name, value string) shape { return assign(name, "uint64(uint32("+value+"))") }
 
+func set(name, holds string) shape { return assign(name, "ir.Bit("+holds+") ^ uint64($.no)") }
+
 // access wraps a statement on M, which is the RAM seen as a kind of number.
 func access(name, kind, statement string) shape {
 	statement = strings.ReplaceAll(statement, "M", "*(*"+kind+")(s.RAM(at+$.start))")
@@ -72,25 +74,37 @@ func shapes() []shape {
 		assign("zeroExtend16", "uint64(uint16(RA))"),
 		assign32("signExtend8To32", "int8(RA)"),
 		assign32("signExtend16To32", "int16(RA)"),
-		assign("setBelow", "ir.Bit(RA < B)"),
-		assign("setAbove", "ir.Bit(RA > B)"),
-		assign("setLess32", "ir.Bit(int32(RA) < int32(B))"),
-		assign("setEqual", "ir.Bit(RA == B)"),
-		assign("setNotEqual", "ir.Bit(RA != B)"),
+		common(narrow|swapped, set("setBelow", "A < B")),
+		common(narrow|swapped, set("setLess32", "int32(A) < int32(B)")),
+		common(swapped, set("setEqual", "A == B")),
+		{name: "choose", body: "if s.Reg[$.c] != 0 {\nD = A\n} else {\nD = B\n}"},
+		{name: "trap", body: "if RA != 0 {\nreturn $.program.finish(s, $.index)\n}"},
 
 		common(wide, assign("add64", "RA + RB")),
 		common(wide, assign("addScaled64", "RA + B<<($.scale&3)")),
 		assign("sub64", "A - RB"),
-		common(wide, assign("mul64", "RA * B")),
-		common(wide, assign("shiftLeft64", "RA << (B & 63)")),
-		common(wide, assign("shiftRight64", "RA >> (B & 63)")),
+		assign("mul64", "RA * B"),
+		common(wide|swapped, assign("shiftLeft64", "RA << (B & 63)")),
+		common(wide|swapped, assign("shiftRight64", "RA >> (B & 63)")),
 		assign("shiftRightSigned64", "uint64(int64(RA) >> (B & 63))"),
 		assign("rotateRight64", "bits.RotateLeft64(RA, -int(B))"),
-		common(wide, assign32("zeroExtend32", "RA")),
+		common(swapped, assign32("zeroExtend32", "RA")),
 		assign("signExtend8", "uint64(int8(RA))"),
 		assign("signExtend16", "uint64(int16(RA))"),
 		common(wide, assign("signExtend32", "uint64(int32(RA))")),
-		assign("setLess64", "ir.Bit(int64(RA) < int64(B))"),
+		set("setLess64", "int64(A) < int64(B)"),
+
+		// Each of these stands for two ops on an I64, of which one extends a word.
+		common(wide, assign("addWord", "uint64(int32(RA + B))")),
+		assign("subWord", "uint64(int32(A - B))"),
+		assign("mulWord", "uint64(int32(RA * B))"),
+		common(wide, assign("shiftLeftWord", "uint64(int32(RA << (B & 63)))")),
+		common(wide, assign("shiftRightWord", "uint64(uint32(RA)) >> (B & 63)")),
+
+		// A single's upper half is set.
+		assign("box", "RA>>($.scale&32) | ir.Box"),
+		assign("setLowHalf", "RA&ir.Box | RB&^ir.Box"),
+		assign("setHighHalf", "RA&^ir.Box | RB<<32"),
 
 		common(every, access("load8", "uint8", "D = uint64(M)")),
 		access("load16", "uint16", "D = uint64(M)"),
