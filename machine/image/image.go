@@ -144,6 +144,12 @@ func (im *Image) readSegments(content []byte) error {
 			return fmt.Errorf("has segments that overlap at %#x: mend its linker script", start)
 		}
 	}
+	// A bare core ignores permissions, so some scripts for one call nothing executable.
+	if !slices.ContainsFunc(im.Segments, func(s Segment) bool { return s.Executable }) {
+		for i := range im.Segments {
+			im.Segments[i].Executable, im.Segments[i].Writable = true, true
+		}
+	}
 	if !slices.ContainsFunc(im.Segments, func(s Segment) bool { return s.Executable && s.Holds(im.Entry, 1) }) {
 		return fmt.Errorf("has no code at its entry point %#x: %s", im.Entry, rebuild)
 	}

@@ -35,6 +35,19 @@ func parse(content []byte) (*image.Image, error) {
 	return image.Parse("sample", content, slices.Values([]*translate.Arch{riscv.RV32()}))
 }
 
+func TestAFileWithoutPermissionsHasThemAll(t *testing.T) {
+	const headersField, countField, headerSize, flagsField = 28, 44, 32, 24
+	content := sample(t)
+	headers := content[binary.LittleEndian.Uint32(content[headersField:]):]
+	for i := range int(content[countField]) {
+		headers[i*headerSize+flagsField] = 0
+	}
+	program, err := parse(content)
+	if err != nil || !program.Segments[0].Executable || !program.Segments[0].Writable {
+		t.Errorf("the code is not executable and writable: %v", err)
+	}
+}
+
 func TestPlan(t *testing.T) {
 	program, err := parse(sample(t))
 	if err != nil {
