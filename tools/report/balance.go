@@ -120,7 +120,9 @@ func (r *Report) lostFinding() Finding {
 	var f Finding
 	var lost []int32
 	for _, id := range r.ranks {
-		stopsIt := func(failure machine.Failure) bool { return failure.Core == int(id) && Time(failure.At) <= r.Cores[id].End }
+		stopsIt := func(failure machine.Failure) bool {
+			return failure.Core == int(id) && Time(failure.At) <= r.Cores[id].End
+		}
 		if r.setup != nil && slices.ContainsFunc(r.setup.Failures, stopsIt) {
 			lost = append(lost, id)
 			f.Loss += (r.End - r.Cores[id].End) / Time(len(r.ranks))

@@ -130,7 +130,7 @@ func (b browser) photograph(name string) {
 func TestPage(t *testing.T) {
 	chromium := startBrowser(t)
 	for name, check := range map[string]func(browser){
-		"messages": checkMessages, "names": checkNames, "result": checkResultFile, "networks": checkNetworks, "steals": checkSteals,
+		"messages": checkMessages, "names": checkNames, "result": checkResultFile, "networks": checkNetworks, "steals": checkSteals, "long": checkLongTrace,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := browser{t, chromium.ctx}
@@ -171,6 +171,20 @@ func checkMessages(b browser) {
 	b.clickArrow("arrow.from === 1 && arrow.to === 11")
 	b.expectText("#message", "from rank 1 to rank 11", "128 KiB, tag 0", "MPI_Send in link_ at planted.c:", "4 hops, by the routers 1 → 2 → 3 → 7 → 11",
 		"rank 1 stores 4 B at 0xf0000088, in MPIP", "DMA reads 128 KiB of rank 1's RAM", "a packet of 128 KiB goes from rank 1 to rank 11", "DMA writes 128 KiB")
+}
+
+func checkLongTrace(b browser) {
+	run := record(b, platform.NewChip(cores), trace.Selection{}, "planted.c", "fine", "600")
+	b.open(run.trace)
+	b.expectText("#resolution", "Single events are kept from", "0 of")
+	b.do(chromedp.Click(chromedp.CSS("#zoom-detail")))
+	view := ask[[]float64](b, "[timeline.from / data.span, timeline.to / data.span, timeline.arrows.length]")
+	if view[0] <= 0 || view[1] >= 1 || view[1]-view[0] < 0.5 || view[2] >= float64(run.Messages) {
+		b.Errorf("single events last from %v to %v of the run, with %v arrows of %d", view[0], view[1], view[2], run.Messages)
+	}
+	ask[bool](b, "!timeline.show(data.span / 2, data.span / 2 + 3e6)")
+	b.clickArrow("arrow.start > timeline.from && arrow.end < timeline.to")
+	b.expectText("#message", "MPI_Allreduce in meet at planted.c:")
 }
 
 func checkNames(b browser) {

@@ -11,7 +11,7 @@ const colour = name => rootStyle.getPropertyValue('--' + name).trim();
 const channels = hex => [1, 3, 5].map(at => parseInt(hex.slice(at, at + 2), 16));
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const counted = number => number.toLocaleString('en');
-const percent = share => (100 * share).toFixed(share < 0.1 ? 1 : 0) + '%';
+const percent = share => Number((100 * share).toPrecision(share > 0.995 ? 3 : 2)) + '%';
 
 // duration keeps four digits, or as many as it takes to tell times a step apart.
 function duration(picoseconds, step = Infinity) {

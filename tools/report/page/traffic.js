@@ -2,7 +2,7 @@
 function showTraffic(canvas) {
   const {group, side, cores, cells} = data.traffic, left = 38, top = 18;
   const byIndex = new Map(cells.map(cell => [cell[0], cell]));
-  const pitch = () => Math.min(canvas.clientWidth - left - 12, 520) / side;
+  const pitch = () => Math.min(canvas.clientWidth - left - 12, 520, 64 * side) / side;
   const name = index => group === 1 ? `rank ${index}` : `ranks ${index * group}-${Math.min((index + 1) * group, cores) - 1}`;
   explain(canvas, (x, y) => {
     const to = Math.floor((x - left) / pitch()), from = Math.floor((y - top) / pitch());
