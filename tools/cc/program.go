@@ -3,6 +3,7 @@ package cc
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,6 +54,9 @@ func (t *Toolchain) RuntimeFolder() string { return t.runtime }
 type receipt struct {
 	ELF    string
 	Inputs map[string]string // the digests of the source and its headers, by path
+	// Folders has a digest of the headers' names in each folder of the program's own, where
+	// a new one may hide another.
+	Folders map[string]string
 }
 
 func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
@@ -71,7 +75,7 @@ func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 		return "", err
 	}
 	name := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)) + ".elf"
-	made := receipt{filepath.Join(t.cache, "programs", digest(string(image)), name), map[string]string{}}
+	made := receipt{filepath.Join(t.cache, "programs", digest(string(image)), name), map[string]string{}, map[string]string{}}
 	if err := publish(made.ELF, image, 0o777); err != nil {
 		return "", err
 	}
@@ -79,6 +83,9 @@ func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 		made.Inputs[input] = fileDigest(input)
 		if info, err := os.Stat(input); err != nil || info.ModTime().After(started) {
 			return made.ELF, nil // the compiler may have seen another text, so promise nothing
+		}
+		if folder := filepath.Dir(input); strings.HasPrefix(input, filepath.Dir(source)) {
+			made.Folders[folder] = headerNames(folder)
 		}
 	}
 	encoded, err := json.Marshal(made)
@@ -99,6 +106,11 @@ func stillValid(receiptPath string) (elfPath string, ok bool) {
 			return "", false
 		}
 	}
+	for folder, sum := range last.Folders {
+		if headerNames(folder) != sum {
+			return "", false
+		}
+	}
 	return last.ELF, use(receiptPath) && use(filepath.Dir(last.ELF)) && exists(last.ELF)
 }
 
@@ -109,6 +121,11 @@ func fileDigest(path string) string {
 		return ""
 	}
 	return digest(string(content))
+}
+
+func headerNames(folder string) string {
+	names, _ := fs.Glob(os.DirFS(folder), "*.h") // the pattern is well formed
+	return digest(names...)
 }
 
 // compileProgram returns the ELF image and the paths of the files that went into

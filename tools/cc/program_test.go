@@ -33,6 +33,8 @@ func TestBuildIsNeverStale(t *testing.T) {
 		{map[string]string{"main.c": fmt.Sprintf(text, 1), "odd $#/name.h": "#define VALUE 10"}, 11},
 		{map[string]string{"main.c": fmt.Sprintf(text, 2)}, 12},
 		{map[string]string{"odd $#/name.h": "#define VALUE 20"}, 22},
+		{map[string]string{"odd $#/name.h": "#include \"stdio.h\"\n#define VALUE EOF"}, 1},
+		{map[string]string{"odd $#/stdio.h": "#define EOF 30"}, 32},
 	} {
 		writeFiles(t, folder, step.changes)
 		if got := execute(t, newToolchain(t).Emulator, build(t, source)); got.code != step.want {
