@@ -15,19 +15,20 @@ var (
 var (
 	// objdump knows other profiles, coprocessors and vectors, and ignores some bits that must be fixed.
 	thumbVectors = regexp.MustCompile(`^\.inst 0x([ef]f|f9[02468ace])`)
-	thumbForeign = regexp.MustCompile(`^(@|(bfl|bl?x|bl?xns|cps|crc32|hlt|setend|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
+	thumbForeign = regexp.MustCompile(`^(@|(bf(l|x|csel| )|bl?x|bl?xns|cps|crc32|hlt|setend|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
 		`v(cmla|dup|ins|jcvt|movx|sdot|m(rs|sr)|mov\.(32|[su]?(8|16))|cmpe?\.f.. \w+, #0))|` +
-		`^(pl[di]|(ld|st)r\w*\.w \w+,) \[\w+, \w+(, lsl #.)?\]|\?|<undefined>|\[pc, |\b(d(1[6-9]|[23]\d)|q\d+)\b|^v\S*\.f?16\b|^vcvt\.[su]\d+\.f16`)
+		`^(pl[di]w?|(ld|st)r\w*\.w \w+,) \[\w+, \w+(, lsl #.)?\]|\?|<undefined>|<invalid|bf16|\[pc, |\b(d(1[6-9]|[23]\d)|q\d+)\b|^v\S*\.f?16\b|^vcvt\.[su]\d+\.f16`)
 	// The architecture leaves these unpredictable, or as hints that later ones have named.
 	thumbUndefined = regexp.MustCompile(`^(b(al|nv)\.w |it\w* nv|bf[ci] .*#(-\d+|0)$|[su]sat .*#32$|smm\w+ (pc|.*pc$)|m(rs \w+,|sr) \d|msr \w+_,|nop\S* \{|` +
-		`ldrs?[bh]\S* pc,|str\S* \w+, \[pc)`)
+		`ldm\S* pc|ldrs?[bh]\S* pc,|str\S* \w+, \[pc)`)
 	thumbRepeats   = regexp.MustCompile(`^((?:rev\S*\.w|rbit|clz) \w+), .*`)
 	thumbFloatList = regexp.MustCompile(`^v(push|pop|ldm|stm)`)
 	thumbLongList  = regexp.MustCompile(`-d([6-9]\d|1\d\d)\}`)
 
 	thumbComment  = regexp.MustCompile(`\s*@.*`)
 	thumbSynonyms = strings.NewReplacer(
-		"#-0", "#0", ", #0]!", "]!", ", #-0]!", "]!", ", #-0]", "]", "mov r8, r8", "nop", "dsb #0", "ssbb", "dsb #4", "pssbb", "b nsh", "b un",
+		"#-0", "#0", ", #0]!", "]!", ", #-0]!", "]!", ", #-0]", "]", "mov r8, r8", "nop", "dsb #0", "ssbb", "dsb #4", "pssbb", "dsb #12", "dfb",
+		"b nsh", "b un",
 		"APSR_nzcvqg", "CPSR_fs", "APSR_nzcvq", "CPSR_f", "APSR_g", "CPSR_s", ", APSR", ", CPSR", "XPSR", "PSR")
 	thumbSuffixes = regexp.MustCompile(`^(isb) .*|^(ldrs?[bh]?)(?:t|\.w)( \w+, \[pc,)|^(msr (?:IA|EA|)PSR)_\w*`)
 )
