@@ -67,10 +67,16 @@ func (c *compiler) setIf(in *ir.Inst, a, b ir.Value) {
 		c.flags = flagged{c.node, last, x.cond}
 		return
 	}
-	c.Op(asm.Xor, 4, asm.R(asm.RAX), asm.R(asm.RAX))
+	dst := c.result(in)
+	outcome := dst
+	if x.a == asm.R(dst) || x.b == asm.R(dst) {
+		outcome = asm.RAX
+	}
+	c.Op(asm.Xor, 4, asm.R(outcome), asm.R(outcome))
 	c.compare(x)
-	c.Set(x.cond, asm.RAX)
-	c.deliverFrom(in, asm.RAX)
+	c.Set(x.cond, outcome)
+	c.move(dst, outcome)
+	c.deliver(in, dst)
 }
 
 // onlyGuards reports whether a slot is an op's guard, and none of its operands.

@@ -79,6 +79,13 @@ func (b Builder) SetAccumulator(x ir.Value) {
 	b.Set(High, b.Half(x, 1))
 }
 
+// Accumulate adds x to them, or subtracts it. Low then does not wait for High.
+func (b Builder) Accumulate(op ir.Op, x ir.Value) {
+	result := b.Binary(op, b.ZeroExtend(ir.I64, 4, b.R(Low)), x)
+	b.Set(Low, b.Half(result, 0))
+	b.Set(High, b.Binary(ir.Add, b.R(High), b.Half(result, 1)))
+}
+
 // Divisor returns x, or 1 for 0. The manuals leave that quotient undefined.
 func (b Builder) Divisor(x ir.Value) ir.Value { return b.Select(x, x, Word(1)) }
 

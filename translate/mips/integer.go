@@ -132,7 +132,7 @@ func multiply(signed bool) semantics {
 
 func accumulate(op ir.Op, signed bool) semantics {
 	return func(b builder, i fields) {
-		b.SetAccumulator(b.Binary(op, b.Accumulator(), b.Product(signed, b.R(i.s), b.R(i.t))))
+		b.Accumulate(op, b.Product(signed, b.R(i.s), b.R(i.t)))
 	}
 }
 

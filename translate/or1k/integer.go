@@ -97,7 +97,7 @@ func multiplyDouble(signed bool) semantics {
 
 func accumulate(op ir.Op, second operand) semantics {
 	return func(b builder, i fields) {
-		b.SetAccumulator(b.Binary(op, b.Accumulator(), b.Product(signed, b.R(i.a), second(b, i))))
+		b.Accumulate(op, b.Product(signed, b.R(i.a), second(b, i)))
 	}
 }
 
