@@ -107,3 +107,28 @@ func TestOnlyTheLostWorkIsRedone(t *testing.T) {
 		}
 	}
 }
+
+func TestManyOfManyCoresAreLost(t *testing.T) {
+	skipIfShort(t)
+	for _, name := range []string{"irregular", "product", "prefix"} {
+		chip, job := platform.NewChip(100), platform.Job{Program: name, Args: []string{"4000"}}
+		calm := run(t, chip, job)
+		for i := range 30 {
+			job.Failures = append(job.Failures, machine.Failure{Core: 3 * i, At: calm.Time * machine.Time(5+i/3) / 10})
+		}
+		if r := run(t, chip, job); r.ExitCode != 0 || r.output != calm.output {
+			t.Errorf("%s: exit %d after %q: %s", name, r.ExitCode, r.output, r.Report)
+		}
+	}
+}
+
+func TestMisuseIsExplained(t *testing.T) {
+	skipIfShort(t)
+	for rule, phrase := range map[string]string{
+		"nested": "calls do not nest", "incomplete": "needs both combine and fold", "absent": "rank 0 waits for an interrupt in main at misuse.c",
+	} {
+		if r := run(t, platform.NewChip(4), platform.Job{Program: "misuse.c", Args: []string{rule}}); r.ExitCode == 0 || !strings.Contains(r.output+r.Report, phrase) {
+			t.Errorf("%s: exit %d after %q: %s", rule, r.ExitCode, r.output, r.Report)
+		}
+	}
+}

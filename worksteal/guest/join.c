@@ -43,7 +43,6 @@ static void join_result(struct worker *w, struct task *task, struct letter *resu
 static void announce(struct worker *w, const struct task *root) {
     cws_send_value(w, ALL_OTHERS, (struct header){.kind = DONE}, root->value);
     w->done = cws_new_letter(w->job->operation.words);
-    w->done->header.losses = w->losses;
     cws_copy(w, w->done->value, root->value);
 }
 

@@ -5,16 +5,17 @@
 #include <worksteal.h>
 
 enum kind {
-    REQUEST,  /* for work */
-    NOTHING,  /* its answer, or else: */
-    LOOT,     /* a range to fold */
-    BLOCK,    /* the same, unasked, in a static partition */
-    GAP,      /* a range that nobody has done, from the starter; for a prefix, with its carry */
-    RESULT,   /* of a task, for its parent */
-    CARRY,    /* prefix: the product of all that lies before a folded task */
-    SCANNED,  /* prefix: the task and its children have used their carries */
-    REPORTED, /* after a loss: the starter has all the sender's results */
-    DONE      /* with the value of the whole call */
+    REQUEST, /* for work */
+    NOTHING, /* its answer, or else: */
+    LOOT,    /* a range to fold */
+    BLOCK,   /* the same, unasked, in a static partition */
+    GAP,     /* a range that nobody has done, from the starter; for a prefix, with its carry */
+    RESULT,  /* of a task, for its parent */
+    CARRY,   /* prefix: the product of all that lies before a folded task */
+    SCANNED, /* prefix: the task and its children have used their carries */
+    PART,    /* of the range, that the sender ran before a loss; for the starter */
+    REPORT,  /* the sender and all below it have begun the attempt */
+    DONE     /* with the value of the whole call */
 };
 
 struct header {
@@ -24,7 +25,10 @@ struct header {
     uint32_t task, senders_task;
     /* Prefix: that of the range. In a request, the latest that the thief will take. */
     uint32_t window;
-    uint32_t misses; /* of the thief, since it last worked */
+    union {
+        uint32_t misses; /* of a thief, since it last worked */
+        uint32_t parts;  /* that those who report have sent */
+    };
     int64_t begin, end;
 };
 

@@ -29,8 +29,11 @@ static bool obey(struct worker *w, struct letter *letter) {
     case SCANNED:
         cws_count_scanned(w, cws_find_task(w, header->task));
         break;
-    case REPORTED:
-        cws_count_report(w);
+    case PART:
+        cws_take_part(w, letter);
+        return true;
+    case REPORT:
+        cws_count_report(w, header->parts);
         break;
     }
     return false;
@@ -97,7 +100,6 @@ void cws_work(struct worker *w, const struct job *job, worksteal_word *result) {
     cws_drop_tasks(w);
     if (result)
         cws_copy(w, result, w->done->value);
-    w->agreed_losses = w->done->header.losses;
     cws_free_letters(w->finished);
     free(w->outgoing);
     free(w->done);

@@ -63,8 +63,7 @@ struct worker {
 
     struct letter *finished; /* the parts that this core has run itself, with their values */
     int *lost;               /* in rising order */
-    uint32_t agreed_losses;  /* known to all at the end of the last call */
-    int missing_reports;
+    uint32_t missing_reports, reported_parts, received_parts;
 };
 
 /* worksteal.c */
@@ -94,11 +93,11 @@ void cws_stop_backing_off(struct worker *w);
 void cws_give(struct worker *w, struct task *task, int to, enum kind kind, unsigned long count);
 
 /* attempt.c */
-int cws_survivor(const struct worker *w, uint32_t index);
 int cws_survivor_after(const struct worker *w, uint32_t steps);
 void cws_remember(struct worker *w, const struct task *task);
 void cws_begin_attempt(struct worker *w, uint32_t losses);
-void cws_count_report(struct worker *w);
+void cws_count_report(struct worker *w, uint32_t parts);
+void cws_take_part(struct worker *w, struct letter *part);
 void cws_drop_tasks(struct worker *w);
 
 static inline uint32_t cws_survivors(const struct worker *w) {

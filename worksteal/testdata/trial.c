@@ -14,6 +14,8 @@ enum { HASH, POWER, WORDS };
 
 static const worksteal_word empty[WORDS] = {{0}, {1}};
 static long first, count, cost;
+static unsigned char *latest_call; /* to have run an index */
+static int call;
 
 /* Single bytes suit any byte order. */
 struct record {
@@ -39,6 +41,8 @@ static void concatenate(worksteal_word *left, const worksteal_word *right, void 
 static void body(long begin, long end, void *context) {
     struct record *records = context;
     assert(first <= begin && begin < end && end - first <= count);
+    if (begin == first)
+        *latest_call = call;
     for (long i = begin; i < end; i++)
         work(i), records[i - first].runs++;
 }
@@ -84,6 +88,7 @@ static void try(enum kind kind, int most_runs, int checks_records) {
             assert(kind != PREFIX || records[i].prefix == expected[HASH].u >> 56);
         }
     }
+    assert(count <= 0 || *latest_call == call);
     assert(kind == LOOP ||
            (result[HASH].u == expected[HASH].u && result[POWER].u == expected[POWER].u));
 }
@@ -93,8 +98,9 @@ int main(int argc, char **argv) {
     first = atol(argv[1]), count = atol(argv[2]), cost = atol(argv[3]);
     worksteal_set_partition(atoi(argv[5]));
     int most_runs = atoi(argv[6]);
-    for (int call = 0; call < atoi(argv[4]); call++) {
-        /* Those that do not check run ahead, into the next call. */
+    latest_call = worksteal_shared(1);
+    for (; call < atoi(argv[4]); call++) {
+        /* Those that do not check come early to the next call, which must wait for the others. */
         try(call % KINDS, most_runs, worksteal_core() % 3 == 0 || most_runs > 1);
         worksteal_printf("%d ", call);
     }
