@@ -38,7 +38,7 @@ func TestDistribution(t *testing.T) {
 	shell(t, work, `
 		git clone -q "$1" first
 		(cd first && tools/dist/make-archives ../archives && GOBIN="$PWD/../installed" go install ./tools/coremesh)
-		(umask 077 && git clone -q "$1" second && cd second && TZ=Asia/Tokyo tools/dist/make-archives ../again)
+		(umask 077 && git clone -q first second && cd second && TZ=Asia/Tokyo tools/dist/make-archives ../again)
 		rm -rf first second
 		(cd again && sha256sum -c ../archives/SHA256SUMS)
 		for archive in archives/*.tar.gz; do tar -xf "$archive"; done`, root)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coremesh/coremesh/devices/timer"
 	"github.com/coremesh/coremesh/devices/uart"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
@@ -18,8 +19,9 @@ import (
 )
 
 const (
-	trafficRAM  = 9 * machine.MiB
-	trafficUART = 0xE000_0000
+	trafficRAM   = 9 * machine.MiB
+	trafficUART  = 0xE000_0000
+	trafficCLINT = 0xE001_0000
 )
 
 // traffic holds the ELF file of testdata/traffic.c for each instruction set.
@@ -28,7 +30,8 @@ type traffic []string
 func buildTraffic(t testing.TB) (programs traffic) {
 	for _, target := range cc.Targets() {
 		programs = append(programs, build(t, target.ISA, "traffic.c",
-			fmt.Sprintf("-DUART_BASE=%#x", trafficUART), fmt.Sprintf("-DRAM_END=%d", 64*machine.KiB+trafficRAM)))
+			fmt.Sprintf("-DUART_BASE=%#x", trafficUART), fmt.Sprintf("-DCLINT_BASE=%#x", trafficCLINT),
+			fmt.Sprintf("-DRAM_END=%d", 64*machine.KiB+trafficRAM)))
 	}
 	return programs
 }
@@ -42,7 +45,7 @@ func (programs traffic) setUp(seed uint32) (platform.Chip, platform.Job) {
 	chip.Cores = nil
 	for range 1 + random.IntN(2) {
 		chip.Cores = append(chip.Cores, platform.CoreGroup{
-			Count: 1 + random.IntN(4), Program: oneOf(random, programs...), Args: []string{fmt.Sprint(seed), "200"},
+			Count: 1 + random.IntN(4), Program: oneOf(random, programs...), Args: []string{fmt.Sprint(seed), "400"},
 			RAM: trafficRAM, Clock: oneOf(random, machine.Gigahertz, 333*machine.Megahertz),
 		})
 	}
@@ -52,8 +55,14 @@ func (programs traffic) setUp(seed uint32) (platform.Chip, platform.Job) {
 	chip.MPIP.InboxSlots = oneOf(random, 0, 1, 3, chip.MPIP.InboxSlots)
 	chip.Shared[0].Home = random.IntN(chip.CoreCount())
 	chip.UARTs = []uart.Config{{Address: trafficUART, Model: oneOf(random, "ns16550", "pl011", "stm32f4")}}
+	chip.CLINTs = []timer.CLINTConfig{{Address: trafficCLINT, Clock: oneOf(random, 0, 32768, machine.MaxFrequency)}}
+	chip.Mailbox.Slots = oneOf(random, 1, 8, chip.Mailbox.Slots, chip.Mailbox.Slots)
+	chip.Interrupts.Period = oneOf(random, 50, chip.Interrupts.Period)
 	job := platform.Job{Seed: random.Uint64N(2)}
-	job.Limits.Instructions = oneOf[uint64](random, 30_000, 3e6, 3e6, 3e6)
+	if random.IntN(4) == 0 {
+		job.Failures = []machine.Failure{{Core: random.IntN(chip.CoreCount()), At: machine.Time(random.IntN(50_000)) * machine.Nanosecond}}
+	}
+	job.Limits.Instructions = oneOf[uint64](random, 30_000, 1e6, 1e6, 1e6, 1e6)
 	return chip, job
 }
 
@@ -100,7 +109,7 @@ func checkWholeTrace(t *testing.T, content []byte) {
 
 func FuzzDevices(f *testing.F) {
 	programs := buildTraffic(f)
-	for seed := range cases(80) {
+	for seed := range cases(60) {
 		f.Add(uint32(seed))
 	}
 	f.Fuzz(func(t *testing.T, seed uint32) {

@@ -10,9 +10,15 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(...) ((const uintptr_t[]){__VA_ARGS__})[below(COUNT(((uintptr_t[]){__VA_ARGS__})))]
 
+#ifdef __mips__
+#define FIRST_CALL 4000
+#else
+#define FIRST_CALL 0
+#endif
+
 enum { DESCRIPTORS = 48, BUFFER_BYTES = 1 << 15, WINDOW = 7 };
 
-static uint32_t state, mistake_period, commands, digest;
+static uint32_t state, mistake_period, kinds, commands, digest;
 static int cores;
 static struct mpip_descriptor descriptors[DESCRIPTORS];
 static _Alignas(8) uint8_t buffer[2 * BUFFER_BYTES];
@@ -83,7 +89,9 @@ static void touch(uintptr_t base, unsigned span) {
     unsigned size = 1 << below(4);
     uintptr_t address = base + below(span / size) * size + !below(mistake_period);
     uint32_t *word = (uint32_t *)(address & ~(uintptr_t)3), expected = below(2);
-    switch (below(8)) {
+    /* Elsewhere a conditional store may fail for ever. */
+    int atomic = base >= (uintptr_t)coremesh_shared(0, NULL) || !below(mistake_period);
+    switch (atomic ? below(8) : 2 + below(6)) {
     case 0:
         note(__atomic_fetch_add(word, below(2), __ATOMIC_SEQ_CST));
         break;
@@ -109,9 +117,10 @@ static void use_uart(void) {
     touch(UART_BASE, 8);
 }
 
+/* The chip's devices lie a page apart. */
 static void use_any_register(void) {
     if (!below(mistake_period))
-        touch(MPIP_BASE, ONE_OF(MPIP_WINDOW_SIZE, MPIP_WINDOW_SIZE, 0x10000));
+        touch(MPIP_BASE + below(5) * 0x1000, ONE_OF(0x20, 0x20, MPIP_WINDOW_SIZE, 0x1000));
 }
 
 static void use_paper_registers(void) {
@@ -200,8 +209,8 @@ static void post_or_run_chain(void) {
 
 /* The device must not trust what it has written to a descriptor, or read from it before. */
 static void scribble_on_descriptor(void) {
-    ((volatile uint8_t
-          *)&descriptors[below(DESCRIPTORS)])[below(below(2) ? 8 : sizeof *descriptors)] = wild();
+    volatile uint8_t *bytes = (volatile uint8_t *)&descriptors[below(DESCRIPTORS)];
+    bytes[below(below(2) ? 8 : sizeof *descriptors)] = wild();
 }
 
 static void mark_region(void) {
@@ -214,7 +223,7 @@ static void mark_region(void) {
         coremesh_region_end(name);
         break;
     default:
-        __COREMESH_MARKER(3, wild());
+        __COREMESH_MARKER(3, below(2) ? wild() : below(8 * cores));
         __COREMESH_MARKER(4, wild());
         __COREMESH_MARKER(63, wild());
     }
@@ -224,14 +233,17 @@ static long some_argument(void) {
     return ONE_OF(below(6), below(6), -100, some_name(), some_bytes(), some_size(), wild());
 }
 
+/* Tries a run of numbers, since few are served and they differ between instruction sets. */
 static void call_system(void) {
-    /* The numbers differ between instruction sets; MIPS counts from 4000. */
-    long number = ONE_OF(0, 0, 0, 4000) + below(410);
-    if (!below(10))
-        number = below(2) ? 0x4340 + below(8) : wild();
     long first = some_argument(), second = some_argument(), third = some_argument();
-    long fourth = some_argument();
-    note(__coremesh_syscall(number, first, second, third, fourth, some_argument()));
+    long fourth = some_argument(), fifth = some_argument();
+    long number = mostly(below(20) ? FIRST_CALL + below(400) : 0x4340);
+    for (int left = 10; left > 0; left--, number++) {
+        long call = number - FIRST_CALL;
+        int exits = call == 1 || call == 93 || call == 94 || call == 246 || call == 248;
+        if (!exits || !below(mistake_period))
+            note(__coremesh_syscall(number, first, second, third, fourth, fifth));
+    }
 }
 
 static void use_files(void) {
@@ -253,19 +265,86 @@ static void compute(void) {
         note(((volatile uint8_t *)buffer)[i % BUFFER_BYTES] += i);
 }
 
-static void (*const steps[])(void) = {use_shared_memory,
-                                      use_uart,
-                                      use_any_register,
-                                      use_paper_registers,
-                                      use_paper_barrier,
-                                      post_descriptor,
-                                      post_descriptor,
-                                      post_or_run_chain,
-                                      mark_region,
-                                      call_system,
-                                      scribble_on_descriptor,
-                                      use_files,
-                                      compute};
+static void use_mailbox(void) {
+    int mailbox = below(COREMESH_MAILBOXES), sender = 0;
+    if (below(3))
+        note(
+            coremesh_mailbox_receive(mailbox, (void *)some_bytes(), mostly(BUFFER_BYTES), &sender));
+    else
+        coremesh_mailbox_send(below(4) ? (int)some_core() : COREMESH_ALL_OTHERS, mailbox,
+                              (void *)some_bytes(), some_size());
+    note(sender + coremesh_lost_core(below(2)));
+}
+
+static void use_timer(void) {
+    int timer = below(COREMESH_TIMERS);
+    uint64_t span = ONE_OF(0, below(100), below(5000), below(50000), wild());
+    if (!below(8))
+        coremesh_timer_stop(timer);
+    else if (below(2))
+        coremesh_timer_after(timer, span << (below(20) ? 0 : below(64)));
+    else
+        coremesh_timer_at(timer, coremesh_time_ns() + span - 50);
+}
+
+static void use_clint(void) {
+    touch(CLINT_BASE + ONE_OF(0, 0x4000, 0x4000 + 8 * below(cores), 0xbff8), 8);
+}
+
+static void take_step(void);
+
+static void handle(int line) {
+    note(line + coremesh_instructions());
+    if (!below(4))
+        take_step();
+}
+
+static void use_interrupts(void) {
+    switch (below(8)) {
+    case 0:
+        coremesh_raise(below(12));
+        break;
+    case 1:
+        note(coremesh_interrupts_off());
+        break;
+    case 2 ... 3:
+        coremesh_interrupts_off();
+        coremesh_interrupts_restore(1);
+        break;
+    default:
+        coremesh_on_interrupt(below(10), below(5) ? handle : NULL);
+    }
+}
+
+/* Sleeps, or spins in a way that the simulator may skip, until a timer's interrupt at the latest.
+ */
+static void await_interrupt(void) {
+    volatile uint32_t *handled = &digest, *word = coremesh_shared(0, NULL);
+    if (below(4) || !coremesh_interrupts_off())
+        return;
+    coremesh_on_interrupt(COREMESH_LINE_TIMER, handle);
+    coremesh_timer_after(0, below(20000));
+    uint32_t before = *handled, how = below(3);
+    coremesh_interrupts_restore(1);
+    while (*handled == before && (how != 0 || *word != 1))
+        if (how == 1)
+            coremesh_sleep();
+}
+
+static void (*const steps[])(void) = {
+    use_shared_memory,   use_uart,          use_any_register,
+    use_paper_registers, use_paper_barrier, post_descriptor,
+    post_descriptor,     post_or_run_chain, scribble_on_descriptor,
+    use_mailbox,         use_timer,         use_clint,
+    use_interrupts,      await_interrupt,   mark_region,
+    call_system,         use_files,         compute,
+};
+
+static void take_step(void) {
+    unsigned kind = below(COUNT(steps));
+    if (kinds >> kind & 1)
+        steps[kind]();
+}
 
 static void open_window(void) {
     static struct mpip_descriptor barrier = {.command = MPIP_COMMAND_BARRIER};
@@ -282,18 +361,15 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return 2;
     state = strtoul(argv[1], NULL, 10);
-    uint32_t kinds = random_word() | 1 << below(COUNT(steps));
+    kinds = random_word();
     commands = random_word() | random_word();
     mistake_period = ONE_OF(100, 1000, 10000, 10000, 1 << 30);
     cores = coremesh_core_count();
     state += coremesh_core_id() << 24;
 
     open_window();
-    for (int left = atoi(argv[2]); left > 0;) {
-        unsigned kind = below(COUNT(steps));
-        if (kinds >> kind & 1)
-            steps[kind](), left--;
-    }
+    for (int left = atoi(argv[2]); left > 0; left--)
+        take_step();
     for (unsigned i = 0; i < sizeof descriptors; i++)
         note(((volatile uint8_t *)descriptors)[i]);
     printf("%u\n", (unsigned)digest);
