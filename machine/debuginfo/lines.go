@@ -38,10 +38,22 @@ type lineRow struct {
 	line       int
 }
 
+// nextEntry skips the null entries that end lists of children, and returns nil at the end or
+// at a flaw. Where a unit ends within a number, the Reader gives null entries for ever.
+func nextEntry(entries *dwarf.Reader) *dwarf.Entry {
+	const maxNesting = 1024
+	for range maxNesting {
+		if entry, _ := entries.Next(); entry == nil || entry.Tag != 0 {
+			return entry
+		}
+	}
+	return nil
+}
+
 func (info *Info) listUnits() (units []*unit) {
 	for entries := info.dwarf.Reader(); ; entries.SkipChildren() {
-		entry, err := entries.Next()
-		if err != nil || entry == nil {
+		entry := nextEntry(entries)
+		if entry == nil {
 			return units
 		}
 		units = append(units, &unit{scope: info.scopeOf(entry)})
@@ -66,8 +78,8 @@ func (info *Info) readUnit(u *unit) {
 	entries.Seek(u.entry.Offset)
 	entries.Next()
 	for {
-		entry, err := entries.Next()
-		if err != nil || entry == nil || entry.Tag == dwarf.TagCompileUnit {
+		entry := nextEntry(entries)
+		if entry == nil || entry.Tag == dwarf.TagCompileUnit {
 			return
 		}
 		if entry.Tag == dwarf.TagSubprogram || entry.Tag == dwarf.TagInlinedSubroutine {

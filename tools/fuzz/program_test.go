@@ -1,6 +1,8 @@
 package fuzz
 
 import (
+	"bytes"
+	"debug/elf"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,11 +26,29 @@ func runProgram(t testing.TB, path string) (*platform.Result, error) {
 	return result, err
 }
 
+func buildTiny(t testing.TB, isa string, flags ...string) string {
+	return build(t, isa, "tiny.c", append(flags, "-nostdlib", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16")...)
+}
+
+func TestDebugInformationThatEndsWithinANumber(t *testing.T) {
+	content := read(t, buildTiny(t, cc.DefaultISA))
+	file, err := elf.NewFile(bytes.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	entries := file.Section(".debug_info")
+	content[entries.Offset+entries.Size-1] = 0x80
+	Check(t, content, func(t *testing.T, path string) {
+		if result, err := runProgram(t, path); err != nil || !strings.Contains(result.Report, "at tiny.c:") {
+			t.Errorf("got %+v (%v)", result, err)
+		}
+	})
+}
+
 func FuzzProgram(f *testing.F) {
-	bare := []string{"-nostdlib", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16"}
-	samples := [][]byte{read(f, build(f, cc.DefaultISA, "tiny.c", append(bare, "-DFIRMWARE", "-gdwarf-4", "-gz")...))}
+	samples := [][]byte{read(f, buildTiny(f, cc.DefaultISA, "-DFIRMWARE", "-gdwarf-4", "-gz"))}
 	for _, target := range cc.Targets() {
-		path := build(f, target.ISA, "tiny.c", bare...)
+		path := buildTiny(f, target.ISA)
 		if result, err := runProgram(f, path); err != nil || !strings.Contains(result.Report, "at tiny.c:") {
 			f.Fatalf("the intact program for %s gives %+v (%v)", target.ISA, result, err)
 		}
