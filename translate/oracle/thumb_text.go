@@ -15,8 +15,8 @@ var (
 var (
 	// objdump knows other profiles, coprocessors and vectors, and ignores some bits that must be fixed.
 	thumbVectors = regexp.MustCompile(`^\.inst 0x([ef]f|f9[02468ace])`)
-	thumbForeign = regexp.MustCompile(`^(@|(bf(l|x|csel| )|bl?x|bl?xns|cps|crc32|hlt|setend|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
-		`v(cmla|dup|ins|jcvt|movx|sdot|m(rs|sr)|mov\.(32|[su]?(8|16))|cmpe?\.f.. \w+, #0))|` +
+	thumbForeign = regexp.MustCompile(`^(@|(bf(l|x|csel| )|bl?x|bl?xns|cps|crc32|hlt|setend|setpan|[wd]ls|le|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
+		`v(cmla|cadd|u?s?u?dot|dup|ins|jcvt|movx|m(rs|sr)|mov\.(32|[su]?(8|16))|cmpe?\.f.. \w+, #0))|` +
 		`^(pl[di]w?|(ld|st)r\w*\.w \w+,) \[\w+, \w+(, lsl #.)?\]|\?|<undefined>|<invalid|bf16|\[pc, |\b(d(1[6-9]|[23]\d)|q\d+)\b|^v\S*\.f?16\b|^vcvt\.[su]\d+\.f16`)
 	// The architecture leaves these unpredictable, or as hints that later ones have named.
 	thumbUndefined = regexp.MustCompile(`^(b(al|nv)\.w |it\w* nv|bf[ci] .*#(-\d+|0)$|[su]sat .*#32$|smm\w+ (pc|.*pc$)|m(rs \w+,|sr) \d|msr \w+_,|nop\S* \{|` +
@@ -30,7 +30,7 @@ var (
 		"#-0", "#0", ", #0]!", "]!", ", #-0]!", "]!", ", #-0]", "]", "mov r8, r8", "nop", "dsb #0", "ssbb", "dsb #4", "pssbb", "dsb #12", "dfb",
 		"b nsh", "b un",
 		"APSR_nzcvqg", "CPSR_fs", "APSR_nzcvq", "CPSR_f", "APSR_g", "CPSR_s", ", APSR", ", CPSR", "XPSR", "PSR")
-	thumbSuffixes = regexp.MustCompile(`^(isb) .*|^(ldrs?[bh]?)(?:t|\.w)( \w+, \[pc,)|^(msr (?:IA|EA|)PSR)_\w*`)
+	thumbSuffixes = regexp.MustCompile(`^(isb) .*|^(ldrs?[bh]?)(?:t|\.w)( \w+, \[pc,)|^(msr (?:IA|EA|X)PSR)_\w*`)
 )
 
 func thumbSameText(ours, objdump string) bool {
@@ -44,8 +44,8 @@ func thumbSameText(ours, objdump string) bool {
 		return true
 	}
 	plain := func(text string) string {
-		text = thumbSynonyms.Replace(thumbComment.ReplaceAllString(text, ""))
-		return thumbSuffixes.ReplaceAllString(thumbRepeats.ReplaceAllString(text, "$1"), "$1$2$3$4")
+		text = thumbRepeats.ReplaceAllString(thumbComment.ReplaceAllString(text, ""), "$1")
+		return thumbSynonyms.Replace(thumbSuffixes.ReplaceAllString(text, "$1$2$3$4"))
 	}
 	return plain(ours) == plain(objdump)
 }
