@@ -7,7 +7,7 @@ import (
 
 const (
 	chunkSize = 128 << 10
-	chunks    = 3
+	chunks    = 16
 )
 
 // Locator finds the source of the addresses in the cores' programs.
