@@ -30,7 +30,7 @@ var (
 		"#-0", "#0", ", #0]!", "]!", ", #-0]!", "]!", ", #-0]", "]", "mov r8, r8", "nop", "dsb #0", "ssbb", "dsb #4", "pssbb", "dsb #12", "dfb",
 		"b nsh", "b un",
 		"APSR_nzcvqg", "CPSR_fs", "APSR_nzcvq", "CPSR_f", "APSR_g", "CPSR_s", ", APSR", ", CPSR", "XPSR", "PSR")
-	thumbSuffixes = regexp.MustCompile(`^(isb) .*|^(ldrs?[bh]?)(?:t|\.w)( \w+, \[pc,)|^(msr (?:IA|EA|X)PSR)_\w*`)
+	thumbSuffixes = regexp.MustCompile(`^(isb) .*|^(ldrs?[bh]?)(?:t|\.w)( \w+, \[pc)|^(msr (?:IA|EA|X)PSR)_\w*`)
 )
 
 func thumbSameText(ours, objdump string) bool {
