@@ -128,13 +128,16 @@ static void set_open(struct worker *w, struct task *task) {
     cws_release(&w->unit);
 }
 
-/* The backlog comes first, since no thief can help with it. */
+/* Others wait for the result of a fold. The backlog comes before a head, since no thief can help
+   with it. */
 bool cws_run_a_task(struct worker *w) {
     if (!w->open && w->ready) {
         set_open(w, w->ready);
         w->ready = w->ready->next_ready;
     }
-    struct task *task = w->backlog ? w->backlog : w->open;
+    struct task *task = w->open;
+    if (w->backlog && (!task || task->role == HEAD))
+        task = w->backlog;
     if (!task || !run_own_part(w, task))
         return task != NULL;
     if (task == w->backlog) {
