@@ -12,7 +12,7 @@ import (
 type Result struct {
 	Outcome  Outcome `json:"outcome"`
 	ExitCode int     `json:"exit_code"`
-	// Report explains an outcome other than ok, in one or more lines.
+	// Report explains an outcome other than ok, and tells of lost cores, in one or more lines.
 	Report   string   `json:"report,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
@@ -33,6 +33,7 @@ type CoreResult struct {
 	Cycles       uint64 `json:"cycles"`
 	Time         Time   `json:"time_ps"`
 	Wait         Time   `json:"wait_ps"`
+	Lost         bool   `json:"lost,omitempty"`
 }
 
 // RegionResult holds one core's totals for a named region.
@@ -89,7 +90,7 @@ func (m *Machine) result(wall time.Duration) Result {
 		c := &m.cores[id]
 		r.Cores[id] = CoreResult{
 			ID: id, ISA: c.group.image.Arch.Name, Instructions: c.committed.instructions, Cycles: c.committed.cycles,
-			Time: c.Clock().Time(c.committed.cycles), Wait: c.Clock().Time(c.committed.waited),
+			Time: c.Clock().Time(c.committed.cycles), Wait: c.Clock().Time(c.committed.waited), Lost: c.lost,
 		}
 		r.Instructions += c.committed.instructions
 		r.Time = max(r.Time, r.Cores[id].Time)

@@ -102,7 +102,7 @@ func TestOnlyTheLostWorkIsRedone(t *testing.T) {
 		calm := run(t, chip, job)
 		job.Failures = []machine.Failure{{Core: 0, At: calm.Time * 9 / 10}}
 		r := run(t, chip, job)
-		if r.output != calm.output || r.Report == "" || r.Time > calm.Time*3/2 {
+		if r.output != calm.output || !r.Cores[0].Lost || r.Cores[1].Lost || r.Time > calm.Time*3/2 {
 			t.Errorf("%s printed %q in %v, against %v with no loss: %s", name, r.output, r.Time, calm.Time, r.Report)
 		}
 	}

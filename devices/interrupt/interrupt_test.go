@@ -72,7 +72,7 @@ func (r record) expect(t *testing.T, exitCode int, phrases ...string) {
 
 func TestEveryInstructionSetTakesInterrupts(t *testing.T) {
 	for _, isa := range isas() {
-		for name, cores := range map[string]int{"registers": 1, "timers": 2, "masks": 1, "crowd": 5, "mpip": 2} {
+		for name, cores := range map[string]int{"registers": 1, "timers": 2, "masks": 1, "sections": 1, "crowd": 5, "mpip": 2} {
 			t.Run(isa+"/"+name, func(t *testing.T) { run(t, platform.NewChip(cores), scene(t, isa, name)).expect(t, 0) })
 		}
 		if testing.Short() {

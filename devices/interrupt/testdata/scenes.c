@@ -92,6 +92,21 @@ static void masks(void) {
     assert(calls == 3);
 }
 
+/* Critical sections get hot in a handler, while another line waits. */
+static void take_turns(int line) {
+    coremesh_raise(line + 1);
+    for (int i = 0; i < 20000; i++)
+        coremesh_interrupts_restore(coremesh_interrupts_off());
+    assert(calls == 0);
+}
+
+static void sections(void) {
+    coremesh_on_interrupt(COREMESH_LINE_FREE, take_turns);
+    coremesh_on_interrupt(COREMESH_LINE_FREE + 1, count);
+    coremesh_raise(COREMESH_LINE_FREE);
+    assert(calls == 1);
+}
+
 static unsigned char expected[64];
 
 static void take_in_order(int line) {
@@ -230,10 +245,10 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(registers),  SCENE(timers),  SCENE(masks),    SCENE(crowd),
-                  SCENE(loss),       SCENE(forever), SCENE(full),     SCENE(small),
-                  SCENE(nobody),     SCENE(wild),    SCENE(line),     SCENE(mpip),
-                  SCENE(own_device), SCENE(atomics), SCENE(unneeded), SCENE(needed)};
+    } scenes[] = {SCENE(registers), SCENE(timers),  SCENE(masks), SCENE(sections),   SCENE(crowd),
+                  SCENE(loss),      SCENE(forever), SCENE(full),  SCENE(small),      SCENE(nobody),
+                  SCENE(wild),      SCENE(line),    SCENE(mpip),  SCENE(own_device), SCENE(atomics),
+                  SCENE(unneeded),  SCENE(needed)};
     me = coremesh_core_id(), cores = coremesh_core_count();
     for (size_t i = 0; argc == 2 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0) {
