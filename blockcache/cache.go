@@ -36,6 +36,10 @@ type Config struct {
 	// Markers has bit n set if marker n ends a run.
 	Markers uint64
 
+	// Abandoned, once true, makes new mutable code a BadFetch. A core that slides through
+	// empty memory meets no deadline for minutes, and the host must be able to end its run.
+	Abandoned *atomic.Bool
+
 	// Native compiles hot code to machine code, where the host allows it.
 	Native bool
 	// HotAfter is how often a block runs before that; 0 means the default.

@@ -79,6 +79,7 @@ func (m *Machine) programFor(config Group) (*program, error) {
 	p := &program{image: im, Plan: plan, source: config, config: blockcache.Config{
 		Arch: im.Arch, Layout: plan.Trusted, Code: plan.Code,
 		Costs: config.Costs, Markers: regionMarkers, Native: m.config.Native, Listing: m.config.Listing,
+		Abandoned: &m.watch.abandoned,
 	}}
 	p.measured, p.config.Hooks = m.config.Measure.locate(im)
 	p.config.Hooks.Halts = p.Firmware

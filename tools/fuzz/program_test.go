@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
@@ -15,7 +16,9 @@ import (
 // runProgram loads and runs a file, and so reads its symbols, lines and frames for the
 // report, the trace and the measured function.
 func runProgram(t testing.TB, path string) (*platform.Result, error) {
-	job := platform.Job{Program: path, Threads: 1, Engine: platform.EngineClosure, Limits: machine.Limits{Instructions: 1000}}
+	job := platform.Job{Program: path, Threads: 1, Engine: platform.EngineClosure}
+	// A core that slides through empty memory comes to no place where the first limit acts.
+	job.Limits = machine.Limits{Instructions: 1000, Timeout: 3 * time.Second}
 	job.IO.Root = t.TempDir()
 	job.Trace = platform.Trace{Path: filepath.Join(job.IO.Root, "trace"), Period: machine.Nanosecond}
 	job.Measure.Functions = []string{"main"}
