@@ -111,6 +111,10 @@ func (i fields) Spell(letter rune) string {
 	case '0':
 		return generalNames[0]
 	case 'n': // a control or hardware register
+		const coprocessor0 = 0b010000
+		if selector := i.word & 7; i.word>>26 == coprocessor0 && selector != 0 {
+			return fmt.Sprintf("$%d,%d", i.d, selector)
+		}
 		return fmt.Sprintf("$%d", i.d)
 	case 'c':
 		return fmt.Sprintf("$fcc%d", i.tested()-fcc0)

@@ -23,7 +23,7 @@ func mipsTarget() *Target {
 		Arch:     mips.MIPS32(),
 		Emulator: "qemu-mipsel",
 		Disassembler: []string{
-			"mipsel-linux-gnu-objdump", "-m", "mips:isa32r2", "-EL", "-M", "no-aliases,gpr-names=32,hwr-names=numeric",
+			"mipsel-linux-gnu-objdump", "-m", "mips:isa32r2", "-EL", "-M", "no-aliases,gpr-names=32,hwr-names=numeric,cp0-names=numeric",
 		},
 		SameText:   mipsSameText,
 		WriteCall:  4004,
