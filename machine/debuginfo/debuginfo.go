@@ -84,7 +84,7 @@ func (info *Info) locate(address uint64) []Location {
 	return locations
 }
 
-// symbolAt returns the function that holds address, or else the last label before it.
+// symbolAt returns the function that holds address, or else, within code, the last label before it.
 func (info *Info) symbolAt(address uint64) elf.Symbol {
 	var label elf.Symbol
 	for _, symbol := range info.functions {
@@ -94,6 +94,9 @@ func (info *Info) symbolAt(address uint64) elf.Symbol {
 		if symbol.Size == 0 && label.Value <= symbol.Value && symbol.Value <= address {
 			label = symbol
 		}
+	}
+	if !info.isCode(address) {
+		return elf.Symbol{}
 	}
 	return label
 }

@@ -16,21 +16,23 @@ import (
 // runProgram loads and runs a file, and so reads its symbols, lines and frames for the
 // report, the trace and the measured function.
 func runProgram(t testing.TB, path string) (*platform.Result, error) {
+	chip := platform.NewChip(1)
+	chip.Cores[0].RAM = 128 * machine.KiB
 	job := platform.Job{Program: path, Threads: 1, Engine: platform.EngineClosure}
 	// A core that slides through empty memory comes to no place where the first limit acts.
 	job.Limits = machine.Limits{Instructions: 1000, Timeout: 3 * time.Second}
 	job.IO.Root = t.TempDir()
 	job.Trace = platform.Trace{Path: filepath.Join(job.IO.Root, "trace"), Period: machine.Nanosecond}
 	job.Measure.Functions = []string{"main"}
-	result, err := platform.Run(t.Context(), platform.NewChip(1), job)
+	result, err := platform.Run(t.Context(), chip, job)
 	if err != nil {
-		return platform.Run(t.Context(), platform.NewChip(1), platform.Job{Program: path, Limits: job.Limits, IO: job.IO})
+		return platform.Run(t.Context(), chip, platform.Job{Program: path, Limits: job.Limits, IO: job.IO})
 	}
 	return result, err
 }
 
 func buildTiny(t testing.TB, isa string, flags ...string) string {
-	return build(t, isa, "tiny.c", append(flags, "-nostdlib", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16")...)
+	return build(t, isa, "tiny.c", append(flags, "-nostdlib", "-Wl,--defsym=__stack_size=4096", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16")...)
 }
 
 func TestDebugInformationThatEndsWithinANumber(t *testing.T) {
