@@ -141,6 +141,37 @@ static void mismatches(void) {
         MPI_Bcast(data, rank ? 2 : 2 * sizeof(long), rank ? MPI_LONG : MPI_PACKED, 0, WORLD);
         MPI_Bcast(data, 0, rank ? MPI_INT : MPI_DOUBLE, 0, WORLD);
     }
+    MISTAKE("one address") {
+        MPI_Datatype even, odd;
+        MPI_Type_create_indexed_block(2, 1, (int[]){0, 2}, MPI_INT, &even);
+        MPI_Type_create_indexed_block(2, 1, (int[]){1, 3}, MPI_INT, &odd);
+        MPI_Type_commit(&even);
+        MPI_Type_commit(&odd);
+        MPI_Sendrecv(data, 1, even, !rank, 0, data, 1, odd, !rank, 0, WORLD, IGNORE);
+        MPI_Sendrecv(data, 1, MPI_INT, rank ? MPI_PROC_NULL : 1, 0, data, 1, MPI_INT, rank ? 0 : MPI_PROC_NULL, 0, WORLD, IGNORE);
+        MPI_Allreduce(data, data, 0, MPI_INT, MPI_SUM, WORLD);
+        MPI_Reduce(rank ? (void *)data : MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, 0, WORLD);
+        MPI_Scan(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, WORLD);
+        MPI_Gather(rank ? (void *)data : MPI_IN_PLACE, 1, MPI_INT, data, 1, MPI_INT, 0, WORLD);
+        MPI_Alltoallv(data, (int[]){1, 1}, (int[]){0, 1}, MPI_INT, data, (int[]){1, 1}, (int[]){2, 3}, MPI_INT, WORLD);
+    }
+    MISTAKE("logical floats") {
+        double mine = rank * 0.5, any, cell = 0;
+        MPI_Win win;
+        MPI_Allreduce(&mine, &any, 1, MPI_DOUBLE, MPI_LOR, WORLD);
+        MPI_Win_create(&cell, sizeof cell, 1, MPI_INFO_NULL, WORLD, &win);
+        MPI_Win_fence(0, win);
+        MPI_Accumulate(&mine, 1, MPI_DOUBLE, !rank, 0, 1, MPI_DOUBLE, MPI_LXOR, win);
+        MPI_Win_fence(0, win);
+        MPI_Win_free(&win);
+        if (any != 1 || cell != !rank)
+            MPI_Abort(WORLD, 1);
+    }
+    MISTAKE("same sum") MPI_Allreduce(data, data, 1, MPI_INT, MPI_SUM, WORLD);
+    MISTAKE("same scatter") MPI_Scatter(data, 1, MPI_INT, data, 1, MPI_INT, 0, WORLD);
+    MISTAKE("same block") MPI_Allgather(data + rank, 1, MPI_INT, data, 1, MPI_INT, WORLD);
+    MISTAKE("same blocks") MPI_Alltoall(data, 1, MPI_INT, data, 1, MPI_INT, WORLD);
+    MISTAKE("same exchange") MPI_Sendrecv(data, 1, MPI_INT, !rank, 0, data, 1, MPI_INT, !rank, 0, WORLD, IGNORE); // same
     MISTAKE("kind") {
         if (rank == 0)
             MPI_Bcast(data, 1, MPI_INT, 0, WORLD); // bcast

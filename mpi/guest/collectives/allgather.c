@@ -66,8 +66,11 @@ static int allgather(struct buffer own, struct buffer all, MPI_Comm comm, MPI_Re
         c->send = cmpi_regular(cmpi_block(&c->receive, c->rank));
     else
         TRY(cmpi_check_layout(&c->send, &own, 1));
-    if (!c->across)
-        TRY(cmpi_check_own_block(c->send.data, cmpi_block(&c->receive, c->rank)));
+    if (!c->across && !c->in_place) {
+        struct data expected = cmpi_block(&c->receive, c->rank);
+        TRY(cmpi_check_own_block(c->send.data, expected));
+        TRY(cmpi_check_apart(&c->send.data, &expected, "send"));
+    }
     cmpi_plan_allgather(c);
     return cmpi_launch(c);
 }

@@ -73,8 +73,12 @@ static int alltoall(struct buffer send, struct buffer receive, MPI_Comm comm,
     c->in_place = send.address == MPI_IN_PLACE && !c->across;
     TRY(cmpi_check_layout(&c->send, c->in_place ? &receive : &send, c->size));
     TRY(cmpi_check_layout(&c->receive, &receive, c->size));
-    if (!c->across)
-        TRY(cmpi_check_own_block(cmpi_block(&c->send, c->rank), cmpi_block(&c->receive, c->rank)));
+    if (!c->across && !c->in_place) {
+        struct data sent = cmpi_block(&c->send, c->rank),
+                    expected = cmpi_block(&c->receive, c->rank);
+        TRY(cmpi_check_own_block(sent, expected));
+        TRY(cmpi_check_apart(&sent, &expected, "send"));
+    }
     c->has_layouts = true;
     c->send.peer = c->receive.peer = EVERYONE;
     c->unit = c->receive.data.size;

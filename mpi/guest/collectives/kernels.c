@@ -16,10 +16,12 @@
     LOOP(MPIP_OPERATION_SUM, (Wide)a[0] + (Wide)b[0])                                              \
     LOOP(MPIP_OPERATION_PRODUCT, (Wide)a[0] * (Wide)b[0])
 
-#define BIT_LOOPS                                                                                  \
+#define LOGICAL_LOOPS                                                                              \
     LOOP(MPIP_OPERATION_LOGICAL_AND, a[0] && b[0])                                                 \
     LOOP(MPIP_OPERATION_LOGICAL_OR, a[0] || b[0])                                                  \
-    LOOP(MPIP_OPERATION_LOGICAL_XOR, !a[0] != !b[0])                                               \
+    LOOP(MPIP_OPERATION_LOGICAL_XOR, !a[0] != !b[0])
+
+#define BIT_LOOPS                                                                                  \
     LOOP(MPIP_OPERATION_BIT_AND, a[0] & b[0])                                                      \
     LOOP(MPIP_OPERATION_BIT_OR, a[0] | b[0])                                                       \
     LOOP(MPIP_OPERATION_BIT_XOR, a[0] ^ b[0])
@@ -38,8 +40,9 @@
         switch (code) { loops }                                                                    \
     }
 
-#define INTEGER(name, T, Wide) KERNEL(name, T, ORDER_LOOPS ARITHMETIC_LOOPS(Wide) BIT_LOOPS)
-#define REAL(name, T) KERNEL(name, T, ORDER_LOOPS ARITHMETIC_LOOPS(T))
+#define INTEGER(name, T, Wide)                                                                     \
+    KERNEL(name, T, ORDER_LOOPS ARITHMETIC_LOOPS(Wide) LOGICAL_LOOPS BIT_LOOPS)
+#define REAL(name, T) KERNEL(name, T, ORDER_LOOPS ARITHMETIC_LOOPS(T) LOGICAL_LOOPS)
 #define COMPLEX(name, T) KERNEL(name, T _Complex, ARITHMETIC_LOOPS(T _Complex))
 #define PAIR(name, T)                                                                              \
     struct __attribute__((packed, aligned(LESSER(sizeof(T), sizeof(int))))) name {                 \

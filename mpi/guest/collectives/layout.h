@@ -57,5 +57,15 @@ static inline struct layout cmpi_regular(struct data data) {
 
 int cmpi_check_layout(struct layout *layout, const struct buffer *buffer, int blocks);
 struct data cmpi_block(const struct layout *layout, int peer);
+// Checks that a rank's own data does not arrive where it is. MPI_IN_PLACE should stand for
+// `replaced`.
+static inline int cmpi_check_apart(const struct data *sent, const struct data *received,
+                                   const char *replaced) {
+    REQUIRE(!cmpi_are_aliased(sent, received), MPI_ERR_BUFFER,
+            "it sends from and receives into the same buffer: pass MPI_IN_PLACE as the %s buffer",
+            replaced);
+    return MPI_SUCCESS;
+}
+
 // Checks that a rank sends itself what it expects.
 int cmpi_check_own_block(struct data sent, struct data expected);

@@ -172,6 +172,7 @@ int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, 
     const struct operation *operation;
     TRY(cmpi_check_data(&left, in, count, type));
     TRY(cmpi_check_data(&right, inout, count, type));
+    REQUIRE(!cmpi_are_aliased(&left, &right), MPI_ERR_BUFFER, "its two buffers are the same");
     TRY(cmpi_find_reduction(&operation, handle, left.type));
     if (left.type->dense) {
         cmpi_combine(operation, left.type, cmpi_start(&left), cmpi_start(&right), left.size);

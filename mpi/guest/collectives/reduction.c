@@ -5,13 +5,16 @@
 
 int cmpi_check_reduction(struct collective *c, const void *input, int input_count, void *output,
                          int output_count, MPI_Datatype type, MPI_Op operation) {
-    if (input == MPI_IN_PLACE && output != NO_BUFFER && !c->across)
+    bool in_place = input == MPI_IN_PLACE && output != NO_BUFFER && !c->across;
+    if (in_place)
         input = output;
     TRY(cmpi_check_data(&c->input, input, input_count, type));
     REQUIRE_COUNT(output_count);
     c->output = cmpi_data(output, output == NO_BUFFER ? 0 : output_count, c->input.type);
     if (UNLIKELY(output == NULL || output == MPI_IN_PLACE))
         TRY(cmpi_check_data(&c->output, output, output_count, type));
+    if (UNLIKELY(input == output) && !in_place)
+        TRY(cmpi_check_apart(&c->input, &c->output, "send"));
     TRY(cmpi_find_reduction(&c->operation, operation, c->input.type));
     c->total = c->input.size;
     cmpi_agree_on_data(c, &c->input);

@@ -100,6 +100,7 @@ static int rooted(bool gathers, struct buffer own, struct buffer all, int root, 
     if (is_root && !c->across && !c->in_place) {
         struct data block = cmpi_block(every, root);
         struct data sent = gathers ? mine->data : block, expected = gathers ? block : mine->data;
+        TRY(cmpi_check_apart(&sent, &expected, gathers ? "send" : "receive"));
         // Varying blocks are checked as they arrive, but an empty one is never sent.
         c->in_place = every->varies && sent.size == 0;
         if (!every->varies || (sent.size > 0 && expected.size == 0))

@@ -40,7 +40,7 @@ static int scan(bool inclusive, const void *input, void *output, int count, MPI_
     TRY(cmpi_open(&c, comm, request));
     REQUIRE(!c->across, MPI_ERR_COMM, "this call cannot take an intercommunicator");
     bool has_output = inclusive || c->rank > 0;
-    TRY(cmpi_check_reduction(c, input == MPI_IN_PLACE ? output : input, count,
+    TRY(cmpi_check_reduction(c, input == MPI_IN_PLACE && !has_output ? output : input, count,
                              has_output ? output : NO_BUFFER, count, type, operation));
     c->prefix = NULL;
     if (inclusive)

@@ -133,6 +133,13 @@ static inline char *cmpi_start(const struct data *data) {
     return (char *)(data->base + data->type->true_lb);
 }
 
+// Tells whether two buffers surely start with the same byte. Other types at one address may
+// interleave.
+static inline bool cmpi_are_aliased(const struct data *a, const struct data *b) {
+    return cmpi_start(a) == cmpi_start(b) && a->size > 0 && b->size > 0 &&
+           (a->type == b->type || (a->type->dense && b->type->dense));
+}
+
 // A visitor of runs of bytes, in the order of packing, until it has had enough.
 struct cursor {
     void (*visit)(struct cursor *cursor, uintptr_t address, size_t size);

@@ -22,7 +22,7 @@
     BASIC(handle, #handle, T, sizeof(T), INTEGER_ELEMENT(T),                                       \
           ORDERED | ARITHMETIC | LOGICAL | BITWISE)
 #define REAL(handle, T, kind)                                                                      \
-    BASIC(handle, #handle, T, FAMILY_FLOAT + sizeof(T), kind, ORDERED | ARITHMETIC)
+    BASIC(handle, #handle, T, FAMILY_FLOAT + sizeof(T), kind, ORDERED | ARITHMETIC | LOGICAL)
 #define COMPLEX(handle, T, kind)                                                                   \
     BASIC(handle, #handle, T _Complex, FAMILY_FLOAT + sizeof(T), kind, ARITHMETIC)
 

@@ -1,4 +1,6 @@
 // Info objects. No hint changes what the library does.
+#include "info.h"
+
 #include "attribute.h"
 
 #include <stdio.h>
@@ -35,14 +37,21 @@ static int find_hint(struct hint **hint, MPI_Info handle, const char *key) {
     return MPI_SUCCESS;
 }
 
-static struct info *create(MPI_Info *handle) {
+int cmpi_find_hint(const char **value, MPI_Info handle, const char *key) {
+    struct hint *hint;
+    TRY(find_hint(&hint, handle, key));
+    *value = hint ? hint->value : NULL;
+    return MPI_SUCCESS;
+}
+
+struct info *cmpi_new_info(MPI_Info *handle) {
     struct info *info = cmpi_new(1, sizeof *info);
     cmpi_register(&info->object, MPI_INFO_NULL);
     *handle = info->object.handle;
     return info;
 }
 
-static void append(struct info *info, const char *key, const char *value) {
+void cmpi_add_hint(struct info *info, const char *key, const char *value) {
     info->hints = cmpi_resize(info->hints, info->count + 1, sizeof *info->hints);
     info->hints[info->count++] = (struct hint){cmpi_copy_string(key, MPI_MAX_INFO_KEY),
                                                cmpi_copy_string(value, MPI_MAX_INFO_VAL)};
@@ -57,7 +66,7 @@ static void drop(struct info *info, struct hint *hint) {
 int MPI_Info_create(MPI_Info *result) {
     ENTER_AT_ANY_STAGE();
     REQUIRE_POINTER(result);
-    create(result);
+    cmpi_new_info(result);
     return MPI_SUCCESS;
 }
 
@@ -73,7 +82,7 @@ int MPI_Info_set(MPI_Info handle, const char *key, const char *value) {
         free(hint->value);
         hint->value = cmpi_copy_string(value, MPI_MAX_INFO_VAL);
     } else {
-        append(info, key, value);
+        cmpi_add_hint(info, key, value);
     }
     return MPI_SUCCESS;
 }
@@ -128,9 +137,9 @@ int MPI_Info_dup(MPI_Info handle, MPI_Info *result) {
     ENTER_AT_ANY_STAGE();
     const struct info *info;
     TRY(find(&info, handle));
-    struct info *copy = create(result);
+    struct info *copy = cmpi_new_info(result);
     for (int i = 0; i < info->count; i++)
-        append(copy, info->hints[i].key, info->hints[i].value);
+        cmpi_add_hint(copy, info->hints[i].key, info->hints[i].value);
     return MPI_SUCCESS;
 }
 
@@ -147,32 +156,17 @@ int MPI_Info_free(MPI_Info *handle) {
     return MPI_SUCCESS;
 }
 
-// An object reports the hints that it uses, which are none.
-static int get_hints(int owner, int kind, MPI_Info *result) {
-    TRY(cmpi_check_owner(owner, kind));
-    REQUIRE_POINTER(result);
-    create(result);
-    return MPI_SUCCESS;
-}
-
+// A communicator reports the hints that it uses, which are none.
 int MPI_Comm_get_info(MPI_Comm comm, MPI_Info *result) {
     ENTER();
-    return get_hints(comm, MPI_COMM_NULL, result);
-}
-
-int MPI_Win_get_info(MPI_Win win, MPI_Info *result) {
-    ENTER();
-    return get_hints(win, MPI_WIN_NULL, result);
+    TRY(cmpi_check_owner(comm, MPI_COMM_NULL));
+    REQUIRE_POINTER(result);
+    cmpi_new_info(result);
+    return MPI_SUCCESS;
 }
 
 int MPI_Comm_set_info(MPI_Comm comm, MPI_Info info) {
     ENTER();
     (void)info;
     return cmpi_check_owner(comm, MPI_COMM_NULL);
-}
-
-int MPI_Win_set_info(MPI_Win win, MPI_Info info) {
-    ENTER();
-    (void)info;
-    return cmpi_check_owner(win, MPI_WIN_NULL);
 }

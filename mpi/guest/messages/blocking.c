@@ -100,6 +100,15 @@ static __attribute__((noinline)) int receive(void *buffer, int count, MPI_Dataty
     return end_receive(status);
 }
 
+// MPI forbids it, but in MPICH it works for short messages.
+static void warn_of_alias(void) {
+    static bool warned;
+    if (!warned)
+        cmpi_warn(NULL,
+                  "it sends from and receives into the same buffer: use MPI_Sendrecv_replace");
+    warned = true;
+}
+
 static __attribute__((noinline)) int exchange(struct side out, struct side in, bool overlap,
                                               MPI_Comm handle, MPI_Status *status) {
     struct comm *comm;
@@ -109,6 +118,11 @@ static __attribute__((noinline)) int exchange(struct side out, struct side in, b
     TRY(cmpi_check_source(comm, in.peer, in.tag));
     TRY(cmpi_check_message_data(&cmpi_blocking[1].data, out.buffer, out.count, out.type, out.peer));
     TRY(cmpi_check_message_data(&cmpi_blocking[0].data, in.buffer, in.count, in.type, in.peer));
+    if (!overlap && out.peer != MPI_PROC_NULL && in.peer != MPI_PROC_NULL &&
+        cmpi_are_aliased(&cmpi_blocking[1].data, &cmpi_blocking[0].data)) {
+        warn_of_alias();
+        overlap = true;
+    }
     allow_plain(cmpi_blocking[0].data.type);
     allow_plain(cmpi_blocking[1].data.type);
     return cmpi_send_and_receive(comm, out.peer, out.tag, in.peer, in.tag, overlap, status);
@@ -169,7 +183,7 @@ int MPI_Sendrecv(const void *send_buffer, int send_count, MPI_Datatype send_type
     struct side out = {send_buffer, send_count, send_type, destination, send_tag};
     struct side in = {receive_buffer, receive_count, receive_type, source, receive_tag};
     if (UNLIKELY(!is_plain(out, MPIP_COMMAND_SEND, comm) ||
-                 !is_plain(in, MPIP_COMMAND_RECEIVE, comm)))
+                 !is_plain(in, MPIP_COMMAND_RECEIVE, comm) || send_buffer == receive_buffer))
         return ENTER_AT_ANY_STAGE(), exchange(out, in, false, comm, status);
     describe_plain(&cmpi_blocking[1], out, MPIP_COMMAND_SEND, THIS_CALL);
     describe_plain(&cmpi_blocking[0], in, MPIP_COMMAND_RECEIVE, THIS_CALL);

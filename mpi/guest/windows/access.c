@@ -87,6 +87,11 @@ static void issue_all(struct access *access, int command, char *packed, size_t s
     issue(access);
 }
 
+static bool device_combines(const struct operation *operation, const struct datatype *type) {
+    return type->element <= MPIP_ELEMENT_UINT64 ||
+           (type->element < MPIP_ELEMENT_COUNT && operation->class != LOGICAL);
+}
+
 // MPIP has no arithmetic for some types. Their accumulates exclude each other with a lock.
 static void accumulate_here(struct access *access, const struct operation *operation,
                             const char *operand, size_t size) {
@@ -157,7 +162,7 @@ static int perform(struct access *access, const struct data *operand, const stru
     access->result = operation ? in : NULL;
     if (!operation) {
         issue_all(access, operand ? MPIP_COMMAND_PUT : MPIP_COMMAND_GET, operand ? out : in, size);
-    } else if (size > 0 && access->target.type->uniform->element >= MPIP_ELEMENT_COUNT) {
+    } else if (size > 0 && !device_combines(operation, access->target.type->uniform)) {
         accumulate_here(access, operation, out, size);
     } else {
         access->operation = operation->code;

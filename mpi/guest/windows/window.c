@@ -50,7 +50,7 @@ static bool owns_memory(int flavor) {
 }
 
 // Base points to the window's address, which is set if the flavor owns its memory.
-static int create(int flavor, void **base, MPI_Aint size, int unit, MPI_Comm handle,
+static int create(int flavor, void **base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm handle,
                   MPI_Win *result) {
     struct comm *comm;
     uint32_t context;
@@ -62,11 +62,14 @@ static int create(int flavor, void **base, MPI_Aint size, int unit, MPI_Comm han
     REQUIRE(owns_memory(flavor) || *base || size == 0, MPI_ERR_ARG, "the base is NULL");
     REQUIRE(flavor != MPI_WIN_FLAVOR_SHARED || comm->peer_count == 1, MPI_ERR_RMA_SHARED,
             "cores share no memory; use a communicator from MPI_Comm_split_type");
+    struct window_hints hints = {0};
+    TRY(cmpi_take_hints(&hints, info));
     TRY(cmpi_agree_on_context(comm, &context));
     if (owns_memory(flavor))
         *base = cmpi_resize(NULL, size, 1);
     struct window *window = cmpi_new(1, sizeof *window);
-    *window = (struct window){.base = *base, .size = size, .unit = unit, .flavor = flavor};
+    *window = (struct window){
+        .base = *base, .size = size, .unit = unit, .flavor = flavor, .hints = hints};
     window->comm = cmpi_new_comm(comm, context, comm->local, comm->local, comm->local);
     cmpi_register(&window->scope.object, MPI_WIN_NULL);
     *result = window->scope.object.handle;
@@ -82,28 +85,24 @@ static int create(int flavor, void **base, MPI_Aint size, int unit, MPI_Comm han
 int MPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm,
                    MPI_Win *win) {
     ENTER();
-    (void)info;
-    return create(MPI_WIN_FLAVOR_CREATE, &base, size, unit, comm, win);
+    return create(MPI_WIN_FLAVOR_CREATE, &base, size, unit, info, comm, win);
 }
 
 int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base,
                      MPI_Win *win) {
     ENTER();
-    (void)info;
-    return create(MPI_WIN_FLAVOR_ALLOCATE, base, size, unit, comm, win);
+    return create(MPI_WIN_FLAVOR_ALLOCATE, base, size, unit, info, comm, win);
 }
 
 int MPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base,
                             MPI_Win *win) {
     ENTER();
-    (void)info;
-    return create(MPI_WIN_FLAVOR_SHARED, base, size, unit, comm, win);
+    return create(MPI_WIN_FLAVOR_SHARED, base, size, unit, info, comm, win);
 }
 
 int MPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *win) {
     ENTER();
-    (void)info;
-    return create(MPI_WIN_FLAVOR_DYNAMIC, &(void *){MPI_BOTTOM}, 0, 1, comm, win);
+    return create(MPI_WIN_FLAVOR_DYNAMIC, &(void *){MPI_BOTTOM}, 0, 1, info, comm, win);
 }
 
 int MPI_Win_shared_query(MPI_Win handle, int rank, MPI_Aint *size, int *unit, void *base) {

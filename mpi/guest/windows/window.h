@@ -12,6 +12,12 @@ struct held_lock {
     bool taken; // false under MPI_MODE_NOCHECK
 };
 
+enum { WINDOW_HINTS = 6 };
+
+struct window_hints {
+    char values[WINDOW_HINTS][16]; // empty until set
+};
+
 struct window {
     struct scope scope;
     struct comm *comm; // its own; the context names the window to MPIP
@@ -26,11 +32,13 @@ struct window {
     const struct group *targets; // from MPI_Win_start
     const struct group *origins; // from MPI_Win_post
     int origins_done;
+    struct window_hints hints;
 };
 
 // Finds a window, and makes it the scope of the current call.
 int cmpi_find_window(struct window **window, MPI_Win handle);
 void *cmpi_window_attribute(struct window *window, int key);
+int cmpi_take_hints(struct window_hints *hints, MPI_Info info);
 
 // Returns a descriptor that has the window, a rank's core and a tag filled in.
 struct mpip_descriptor *cmpi_window_command(const struct window *window, int command, int flags,

@@ -146,8 +146,15 @@ static void properties(int *cells, MPI_Win win) {
     MPI_Win_set_name(win, "cells");
     MPI_Win_get_name(win, name, &found);
     say("%s %d %d %d %d %d", name, base == cells, (int)*bytes, *unit, *flavor, *value);
-    MPI_Win_get_info(win, &info);
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "accumulate_ordering", "none");
     MPI_Win_set_info(win, info);
+    MPI_Info_free(&info);
+    MPI_Win_get_info(win, &info);
+    for (int i = 0; i < 2; i++) {
+        MPI_Info_get(info, i ? "no_locks" : "accumulate_ordering", sizeof name - 1, name, &found);
+        say("hint %d %s", found, name);
+    }
     MPI_Info_free(&info);
     MPI_Win_create_errhandler(handler, &errhandler);
     MPI_Win_set_errhandler(win, errhandler);
