@@ -37,6 +37,11 @@ static void barrier(void) {
     mpip_write(MPIP_REG_CLR_BARRIER, 1);
 }
 
+/* MPIP moves bytes, and cores may differ in byte order. Ids travel little-endian. */
+static uint16_t little(uint16_t id) {
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap16(id) : id;
+}
+
 int main(void) {
     int core = mpip_read(MPIP_REG_CORE), cores = mpip_read(MPIP_REG_CORES);
     int next = (core + 1) % cores, previous = (core + cores - 1) % cores;
@@ -46,7 +51,7 @@ int main(void) {
     barrier();
     if (core != 0)
         count = receive(previous, visited) / sizeof *visited;
-    visited[count++] = core;
+    visited[count++] = little(core);
     send(next, visited, count * sizeof *visited);
     if (core == 0)
         count = receive(previous, visited) / sizeof *visited;
@@ -54,7 +59,7 @@ int main(void) {
 
     int correct = count == (size_t)(core == 0 ? cores : core + 1);
     for (size_t i = 0; i < count; i++)
-        correct &= visited[i] == i;
+        correct &= little(visited[i]) == i;
     if (core == 0)
         printf("mpip: the message visited %zu of %d cores: %s\n", count, cores,
                correct ? "correct" : "WRONG");

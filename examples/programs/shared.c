@@ -18,6 +18,22 @@ struct board {
     _Alignas(8) atomic_uint finished;
 };
 
+/* Cores may differ in byte order, so the board's numbers are little-endian. */
+enum { BIG_ENDIAN_CORE = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+
+static unsigned little(unsigned n) {
+    return BIG_ENDIAN_CORE ? __builtin_bswap32(n) : n;
+}
+
+static unsigned fetch_add(atomic_uint *counter, unsigned amount) {
+    if (!BIG_ENDIAN_CORE)
+        return atomic_fetch_add(counter, amount);
+    unsigned old = atomic_load(counter);
+    while (!atomic_compare_exchange_weak(counter, &old, little(little(old) + amount)))
+        continue;
+    return little(old);
+}
+
 static int is_prime(unsigned n) {
     for (unsigned divisor = 2; divisor * divisor <= n; divisor++)
         if (n % divisor == 0)
@@ -50,24 +66,25 @@ int main(int argc, char **argv) {
     }
 
     unsigned mine = 0, end = limit;
-    for (unsigned first; (first = atomic_fetch_add(&board->next, CHUNK)) < end;)
+    for (unsigned first; (first = fetch_add(&board->next, CHUNK)) < end;)
         for (unsigned n = first; n < first + CHUNK && n < end; n++)
             mine += is_prime(n);
     if (mine > 0) {
         while (atomic_exchange(&board->lock, 1))
             continue;
-        board->primes += mine;
+        board->primes = little(little(board->primes) + mine);
         atomic_store(&board->lock, 0);
     }
-    atomic_fetch_add(&board->finished, 1);
+    fetch_add(&board->finished, 1);
     if (coremesh_core_id() != 0)
         return 0;
 
     unsigned cores = coremesh_core_count();
-    while (atomic_load(&board->finished) < cores)
+    while (little(atomic_load(&board->finished)) < cores)
         continue;
-    int correct = board->primes == count_by_sieve(limit);
-    printf("shared: %u cores found %u primes below %d: %s\n", cores, board->primes, limit,
+    unsigned primes = little(board->primes);
+    int correct = primes == count_by_sieve(limit);
+    printf("shared: %u cores found %u primes below %d: %s\n", cores, primes, limit,
            correct ? "correct" : "WRONG");
     return correct ? 0 : 1;
 }
