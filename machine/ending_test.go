@@ -20,6 +20,7 @@ func TestMistakesEndTheRunAndNameTheirLine(t *testing.T) {
 		{"library", 122, ", called from library at "},
 		{"parse", 122, "in strtol at "},
 		{"copy", 122, "wrote to address 0x0, which is a null pointer, in memcpy at "},
+		{"greed", 122, "malloc has returned NULL for lack of RAM, so try a larger --mem"},
 		{"constant", 122, "read-only"},
 		{"beyond", 122, "0xa0000000, which is outside RAM"},
 		{"jump", 122, "jumped to 0x12345678, which is not code; its last call was in jump at "},

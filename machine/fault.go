@@ -64,7 +64,10 @@ func (c *Core) badAccess() (what, cure string) {
 	if exit.Kind != cpu.Load && exit.Kind != cpu.LoadReserved {
 		verb = "wrote to"
 	}
-	return fmt.Sprintf("%s address %#x, which %v,", verb, exit.Address, g.refuse(exit.Address, uint64(exit.Size))), ""
+	if c.process.HeapRanOut() {
+		cure = "malloc has returned NULL for lack of RAM, so try a larger --mem"
+	}
+	return fmt.Sprintf("%s address %#x, which %v,", verb, exit.Address, g.refuse(exit.Address, uint64(exit.Size))), cure
 }
 
 // overflowedStack reports whether the access lies between the stack pointer and

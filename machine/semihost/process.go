@@ -29,6 +29,7 @@ type Process struct {
 	brk     uint64
 	// highestBrk bounds the part of the heap that may no longer be zero.
 	highestBrk  uint64
+	heapRanOut  bool
 	output      [2]lineWriter
 	files       []descriptor // nil until the first call that needs one
 	printedOnce uint64       // its calls of printOnce
@@ -63,6 +64,9 @@ func (p *Process) pid() int64 { return int64(firstPID + p.rank) }
 // setBreak answers as Linux does: with the old break if it refuses, and with
 // memory that is zero, even if the heap held it before.
 func (p *Process) setBreak(address uint64) int64 {
+	if address >= p.heap.Start {
+		p.heapRanOut = address > p.heap.End
+	}
 	if address < p.heap.Start || address > p.heap.End {
 		return int64(p.brk)
 	}
@@ -121,6 +125,9 @@ func (p *Process) storeWide(address, value uint64) int64 {
 	p.memory.ByteOrder().PutUint64(record[:], value)
 	return p.store(address, record[:])
 }
+
+// HeapRanOut reports whether the guest's last request for heap was for more than its RAM holds.
+func (p *Process) HeapRanOut() bool { return p.heapRanOut }
 
 // HeapEnd returns the end of the part of the heap that the guest has asked for.
 func (p *Process) HeapEnd() uint64 { return p.brk }

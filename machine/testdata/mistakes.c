@@ -26,6 +26,11 @@ MISTAKE parse(void) {
     sink = strtol((char *)nowhere, NULL, 10); /* parse */
 }
 
+MISTAKE greed(void) {
+    volatile char *volatile memory = malloc(64 << 20);
+    memory[100] = 1; /* greed */
+}
+
 MISTAKE copy(void) {
     memcpy(nowhere, "abcdefgh", sink + 8); /* copy */
     sink++;
@@ -105,7 +110,7 @@ static const struct {
     {"beyond", beyond}, {"jump", jump},       {"smash", smash}, {"recurse", recurse},
     {"array", array},   {"illegal", illegal}, {"trap", trap},   {"assertion", assertion},
     {"quit", quit},     {"region", region},   {"spin", spin},   {"doze", doze},
-    {"hoard", hoard},   {"parse", parse},
+    {"hoard", hoard},   {"parse", parse},     {"greed", greed},
 };
 
 static void work(int steps) {
