@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/coremesh/coremesh/platform/tomlfile"
 )
 
@@ -53,7 +55,7 @@ func (d *Description) SetCores(cores int, origin string) error {
 	last := len(d.chip.Cores) - 1
 	others := d.chip.CoreCount() - d.chip.Cores[last].Count
 	if last > 0 && cores <= others {
-		return fmt.Errorf("cannot run %d cores, since the groups before the last have %d: ask for more, or set each group's count", cores, others)
+		return fmt.Errorf("cannot run %s, since the groups before the last have %d: ask for more, or set each group's count", english.Plural(cores, "core", ""), others)
 	}
 	return d.Set(fmt.Sprintf("cores.%d.count", last), fmt.Sprint(cores-others), origin)
 }

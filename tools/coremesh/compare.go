@@ -18,7 +18,9 @@ func newCompareCommand() *cobra.Command {
 		Use:   "compare [flags] OLD NEW",
 		Short: "Show the exact differences between two results, sweeps or batches",
 		Long: "Show the exact differences between two results, sweeps or batches.\n\n" +
-			"The exit code is 1 if a figure grows past its threshold, or if a run is missing or newly fails.",
+			"The exit code is 1 if a figure grows past its threshold, or if a run is missing or newly fails.\n" +
+			"A threshold's NAME is instructions, time, messages, bytes, regions, region:NAME or host.\n" +
+			"By default any growth counts, but not that of host time.",
 		Example: "  coremesh compare before.json after.json\n  coremesh compare --threshold 1%,bytes=off --format markdown main/ branch/",
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -38,8 +40,7 @@ func newCompareCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().Func("threshold", "let figures grow by a `SHARE`, such as 1%, or one of them by NAME=SHARE: instructions, time, "+
-		"messages, bytes, regions, region:NAME or host; off for any growth; may be repeated (default 0%, and host=off)", thresholds.Set)
+	command.Flags().Func("threshold", "let figures grow by a `SHARE` such as 1%, or off for any; NAME=SHARE for one; may be repeated", thresholds.Set)
 	command.Flags().StringVar(&format, "format", "text", "write `F`: text or markdown")
 	return command
 }

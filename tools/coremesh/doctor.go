@@ -17,9 +17,10 @@ import (
 
 func newDoctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "doctor",
-		Short: "Say what is installed, what is missing, and how to install it",
-		Args:  cobra.NoArgs,
+		Use:     "doctor",
+		Short:   "Say what is installed, what is missing, and how to install it",
+		Example: "  coremesh doctor",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			out := command.OutOrStdout()
 			ready := checkToolchains(command.Context(), out)

@@ -15,19 +15,22 @@ import (
 )
 
 func newExportCommand() *cobra.Command {
-	var format, output string
+	var format, path string
 	formats := strings.Join(export.Formats(), ", ")
 	command := &cobra.Command{
-		Use:     "export --format F -o OUT TRACE",
+		Use:     "export [flags] --format F -o OUT TRACE",
 		Short:   "Convert a trace for ViTE, Vampir, Perfetto or pprof",
 		Example: "  coremesh run -n 16 --trace heat.trace heat\n  coremesh export --format perfetto -o heat.pftrace heat.trace",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 || format == "" || output == "" {
+			if len(args) != 1 || format == "" || path == "" {
 				return errors.New("export needs a format (" + formats + "), an output and one trace: try `coremesh export --format perfetto -o run.pftrace run.trace`")
+			}
+			if err := (output{"-o", "the export", path}).checkSpares(args[0]); err != nil {
+				return err
 			}
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			cut, err := export.File(ctx, format, args[0], output)
+			cut, err := export.File(ctx, format, args[0], path)
 			if err != nil && ctx.Err() != nil {
 				return exitCode(machine.ExitInterrupted)
 			}
@@ -38,6 +41,6 @@ func newExportCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&format, "format", "", "write the format `F`: "+formats)
-	command.Flags().StringVarP(&output, "output", "o", "", "write to `OUT`; for otf2, a file NAME.otf2 or a folder")
+	command.Flags().StringVarP(&path, "output", "o", "", "write to `OUT`; for otf2, a file NAME.otf2 or a folder")
 	return command
 }

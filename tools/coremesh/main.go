@@ -18,6 +18,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "coremesh",
 		Short:         "Run real machine code on thousands of simulated cores",
+		Example:       "  coremesh run -n 64 solver.c\n  coremesh sweep -n 1,4,16 --out scaling heat",
 		Version:       platform.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

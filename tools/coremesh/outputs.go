@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// output is a file that a run writes.
+// output is a file that a command writes.
 type output struct{ flag, content, path string }
 
 // checkOutputs finds a bad path before the run. A flag whose file was left out takes the
@@ -28,8 +28,8 @@ func (o *runOptions) checkOutputs() error {
 		if err := out.checkWritable(); err != nil {
 			return fmt.Errorf("cannot write %s to %s (%w): give %s a file in a writable folder", out.content, out.path, err, out.flag)
 		}
-		if isProgram(out.path) || sameFile(out.path, o.chip.file) {
-			return fmt.Errorf("%s would overwrite %s: give %s another name", out.content, out.path, out.flag)
+		if err := out.checkSpares(o.chip.file); err != nil {
+			return err
 		}
 		for _, other := range earlier {
 			if out.clashes(other) {
@@ -37,6 +37,14 @@ func (o *runOptions) checkOutputs() error {
 			}
 		}
 		earlier = append(earlier, out)
+	}
+	return nil
+}
+
+// checkSpares refuses to replace the command's input, or any program.
+func (o output) checkSpares(input string) error {
+	if isProgram(o.path) || sameFile(o.path, input) {
+		return fmt.Errorf("%s would overwrite %s: give %s another name", o.content, o.path, o.flag)
 	}
 	return nil
 }
@@ -65,11 +73,11 @@ func sameFile(a, b string) bool {
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-// isProgram reports whether there is a C file or an ELF file at a path.
+// isProgram reports whether there is a C file, a header or an ELF file at a path.
 func isProgram(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
-	} else if filepath.Ext(path) == ".c" {
+	} else if extension := filepath.Ext(path); extension == ".c" || extension == ".h" {
 		return true
 	}
 	file, err := os.Open(path)

@@ -9,20 +9,23 @@ import (
 
 func TestOutputsReplaceNoInput(t *testing.T) {
 	t.Chdir(t.TempDir())
-	inputs := map[string]string{"solver.c": "int main(void) {}", "solver": "\x7fELF", "chip.toml": "format = 1"}
+	inputs := map[string]string{"solver.c": "int main(void) {}", "solver": "\x7fELF", "solver.h": "int n;", "chip.toml": "format = 1"}
 	for name, content := range inputs {
 		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for args, want := range map[string]string{
-		"--stats solver.c solver.c":                     "the result would overwrite solver.c",
-		"--trace solver hello":                          "the trace would overwrite solver",
-		"--host-code solver.c 1000":                     "the listing would overwrite solver.c",
-		"--platform chip.toml --stats ./chip.toml ring": "the result would overwrite ./chip.toml",
-		"--stats out --trace ./out hello":               "--stats and --trace both name ./out",
+		"run --stats solver.c solver.c":                     "the result would overwrite solver.c",
+		"run --trace solver hello":                          "the trace would overwrite solver",
+		"run --host-code solver.c 1000":                     "the listing would overwrite solver.c",
+		"run --platform chip.toml --stats ./chip.toml ring": "the result would overwrite ./chip.toml",
+		"run --stats solver.h hello":                        "the result would overwrite solver.h",
+		"report trace -o solver.c":                          "the page would overwrite solver.c",
+		"export --format paje -o solver trace":              "the export would overwrite solver",
+		"run --stats out --trace ./out hello":               "--stats and --trace both name ./out",
 	} {
-		if code, _, stderr := inProcess(strings.Fields("run " + args)...); code != 125 || !strings.Contains(stderr, want) {
+		if code, _, stderr := inProcess(strings.Fields(args)...); code != 125 || !strings.Contains(stderr, want) {
 			t.Errorf("%s: exit %d, want 125 and %q: %s", args, code, want, stderr)
 		}
 	}

@@ -16,7 +16,7 @@ func newReportCommand() *cobra.Command {
 	var page string
 	var detail trace.Window
 	command := &cobra.Command{
-		Use:   "report FILE [-o OUT.html]",
+		Use:   "report [flags] FILE",
 		Short: "Explain where a run's time went, from its trace or its result file",
 		Example: "  coremesh run -n 16 --trace heat.trace heat\n" +
 			"  coremesh report heat.trace\n  coremesh report heat.trace -o heat.html",
@@ -24,8 +24,8 @@ func newReportCommand() *cobra.Command {
 			if len(args) != 1 {
 				return errors.New("report needs one file, written by `coremesh run --trace FILE` or `--stats FILE`")
 			}
-			if sameFile(args[0], page) {
-				return fmt.Errorf("the page would replace %s: give -o another name", page)
+			if err := (output{"-o", "the page", page}).checkSpares(args[0]); err != nil {
+				return err
 			}
 			r, err := report.Open(args[0])
 			if err != nil {

@@ -47,7 +47,7 @@ func TestReportFollowsItsFlagsAndThoseOfTheTrace(t *testing.T) {
 	}
 	for phrase, args := range map[string][]string{
 		"needs one file":   {"report"},
-		"would replace":    {"report", path, "-o", path},
+		"would overwrite":  {"report", path, "-o", path},
 		"writable folder":  {"report", path, "-o", filepath.Join(page, "below")},
 		"from 2us to 5us":  {"report", path, "-o", page, "--detail", "1s-"},
 		"not a stretch":    {"run", "--trace", path, "--trace-window", "2ms-1ms", "ring"},

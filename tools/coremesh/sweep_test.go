@@ -173,7 +173,7 @@ func TestSweepRefusesMistakesBeforeItRuns(t *testing.T) {
 		"--out o --slurm --sbatch=--wait hello": "cannot pass --wait",
 		"--out o --trace ../t hello":            "plain name",
 		"--out o wrong.c":                       "cannot compile wrong.c",
-		"--out mine hello":                      "already has a results.csv",
+		"--out mine hello":                      "already holds results.csv",
 		"--out newer hello":                     "use a newer one",
 	} {
 		d.command("sweep "+line).expect(125, phrase)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
@@ -25,6 +26,8 @@ type part struct {
 	Share       string
 }
 
+func tally(n uint64, noun string) fact { return fact{english.PluralWord(int(n), noun, ""), count(n)} }
+
 func (r *Report) title() string {
 	noun := "core"
 	if r.Header.Clock == trace.HostClock {
@@ -40,14 +43,16 @@ func (r *Report) headline() []fact {
 		{"of it computing", r.share(mean[profile.Computing])},
 		{"cores busy on average", fmt.Sprintf("%.1f", ratio(mean.Busy(), r.Span())*float64(len(r.ranks)))},
 	}
+	messages, bytes := r.Messages, r.Bytes
 	if r.result != nil {
-		facts = append(facts, fact{"instructions", count(r.result.Instructions)})
+		facts = append(facts, tally(r.result.Instructions, "instruction"))
+		messages, bytes = r.result.Messages, r.result.Bytes
 	}
-	if r.Messages > 0 {
-		facts = append(facts, fact{"messages", count(r.Messages)}, fact{"sent", humanize.IBytes(r.Bytes)})
+	if messages > 0 {
+		facts = append(facts, tally(messages, "message"), fact{"sent", humanize.IBytes(bytes)})
 	}
 	if r.Stealing.Requests > 0 {
-		facts = append(facts, fact{"steals", count(r.Stealing.Steals)})
+		facts = append(facts, tally(r.Stealing.Steals, "steal"))
 	}
 	return facts
 }

@@ -9,6 +9,14 @@ import (
 
 // schedulerFinding explains all of the critical path that is not computing, in a run that steals work.
 func (r *Report) schedulerFinding() Finding {
+	if !r.traced {
+		return Finding{
+			Loss:     r.Path.Network,
+			Title:    "The ranks wait for the network",
+			Evidence: fmt.Sprintf("The critical path spends %s there, on steals, results or shared memory.", duration(r.Path.Network)),
+			Advice:   "A trace tells these apart.",
+		}
+	}
 	f := Finding{
 		Loss:   r.Path.Length() - r.Path.Split[profile.Computing] - r.sharedMemoryFinding().Loss,
 		Title:  "The grain is too fine: there is too little work in each call to repay sharing it",
@@ -35,7 +43,7 @@ func (r *Report) sharedMemoryFinding() Finding {
 		f.Loss += waits(call)
 	}
 	if worst := r.costliest(waits); worst != nil {
-		f.Evidence = fmt.Sprintf("The critical path does for %s, most of all in %v.", duration(f.Loss), worst)
+		f.Evidence = fmt.Sprintf("The critical path waits for it for %s, most of all in %v.", duration(f.Loss), worst)
 	}
 	return f
 }

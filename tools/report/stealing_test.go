@@ -29,6 +29,9 @@ func TestFirstFindingNamesWhyStealingDoesNotScale(t *testing.T) {
 			r := open(t, run.trace)
 			expectFirst(t, r, phrases...)
 			checkSums(t, r, run)
+			if cause == "shared" {
+				expectFirst(t, open(t, run.stats), "wait for the network", "shared memory")
+			}
 			if got, want := r.Stealing, run.Worksteal; got.Requests != want.Requests || got.Answers != want.Requests || got.Steals != want.Steals || got.Tasks != want.Tasks {
 				t.Errorf("the trace has %+v and %d answers, and the result %+v", got.StealCounts, got.Answers, want)
 			}

@@ -51,7 +51,7 @@ func Open(ctx context.Context, name, kind string, outputs []string, notes io.Wri
 	}
 	for _, output := range append([]string{storeFolder, linkFolder, indexFile}, outputs...) {
 		if exists(filepath.Join(path, output)) && !exists(filepath.Join(path, markFile)) {
-			return nil, fmt.Errorf("%s already has a %s that no %s wrote: give --out a new folder", name, output, kind)
+			return nil, fmt.Errorf("%s already holds %s, which no %s wrote: give --out a new folder", name, output, kind)
 		}
 	}
 	if err := os.MkdirAll(path, 0o777); err != nil {

@@ -43,10 +43,18 @@ func split(r *machine.Result) (s spending) {
 type scaling struct {
 	baseline            *point
 	speedUp, efficiency float64
-	// serialFraction is NaN where the point has as many cores as its baseline.
+	// serialFraction is NaN where the point has as many cores as its baseline, or no fraction explains the two.
 	serialFraction float64
 	// shares add up to 1. Extra work is negative where more cores need less.
 	shares [parts]float64
+}
+
+// fraction is NaN past the pole of a law, where its solution changes sign and means nothing.
+func fraction(part, whole float64) float64 {
+	if whole <= 0 {
+		return math.NaN()
+	}
+	return part / whole
 }
 
 func scale(p, baseline *point, kind Scaling) *scaling {
@@ -59,9 +67,9 @@ func scale(p, baseline *point, kind Scaling) *scaling {
 	s.efficiency = s.speedUp / growth
 	// Both laws are solved for two points. With a baseline of one core, Amdahl's gives Karp and Flatt's formula.
 	if p1 != p0 && kind == Weak { // Gustafson's: the work done in a given time is f + (1-f)p
-		s.serialFraction = (p1 - float64(s.speedUp*p0)) / (p1 - 1 - float64(s.speedUp*(p0-1)))
+		s.serialFraction = fraction(p1-float64(s.speedUp*p0), p1-1-float64(s.speedUp*(p0-1)))
 	} else if p1 != p0 { // Amdahl's: the time is f + (1-f)/p
-		s.serialFraction = (1/p0 - s.speedUp/p1) / (float64(s.speedUp*(1-1/p1)) - (1 - 1/p0))
+		s.serialFraction = fraction(1/p0-s.speedUp/p1, float64(s.speedUp*(1-1/p1))-(1-1/p0))
 	}
 	needed, total := float64(problem*baseline.spent.work), p1*float64(p.time)
 	for part, time := range [parts]float64{needed, p.spent.work - needed, p.spent.imbalance, p.spent.dependencies, p.spent.network} {

@@ -22,6 +22,12 @@ func TestSerialFractionRecoversItsLaw(t *testing.T) {
 	}
 }
 
+func TestASlowDownHasNoNegativeSerialFraction(t *testing.T) {
+	if got := scale(&point{cores: 9, cost: 895}, &point{cores: 5, cost: 662}, Strong).serialFraction; !math.IsNaN(got) {
+		t.Errorf("got %v, want none", got)
+	}
+}
+
 func TestSharesOfAWorkedExample(t *testing.T) {
 	result := machine.Result{Time: 100, NetworkTime: 15, Cores: []machine.CoreResult{{Time: 100, Wait: 40}, {Time: 50, Wait: 10}}}
 	baseline := &point{cores: 1, cost: 80, spent: spending{work: 80}}
