@@ -14,7 +14,8 @@ int coremesh_core_id(void);
 int coremesh_core_count(void);
 
 /* The chip's shared region with an index from 0, or NULL if there is none. Its size goes to *size,
-   unless that is NULL. It starts as zeros, has the same address on every core, and takes atomics. */
+   unless that is NULL. It starts as zeros, has the same address on every core, and takes atomics.
+ */
 void *coremesh_shared(unsigned index, size_t *size);
 
 #ifndef __COREMESH_READ_CYCLES /* the counters' own registers would fault under qemu-user */
