@@ -108,3 +108,17 @@ func parseQuantity[T Size | Frequency | Time](result *T, text string, units map[
 	*result = T(whole.Int64())
 	return nil
 }
+
+// ParseWhole reads 4096, 4_096, 0x1000 or 4.096e3.
+func ParseWhole(text string) (number int64, ok bool) {
+	const longest = 100 // parsing takes quadratic time
+	if len(text) > longest {
+		return 0, false
+	}
+	value, _, err := big.ParseFloat(text, 0, 64, big.ToNearestEven)
+	if err != nil {
+		return 0, false
+	}
+	number, accuracy := value.Int64()
+	return number, accuracy == big.Exact
+}

@@ -3,13 +3,13 @@ package platform
 import (
 	"encoding"
 	"fmt"
-	"math/big"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/coremesh/coremesh/devices/shared"
+	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform/tomlfile"
 )
 
@@ -115,7 +115,7 @@ func storeScalar(v reflect.Value, text string) error {
 		return nil
 	}
 	text = strings.TrimSpace(text)
-	number, isWhole := parseWhole(text)
+	number, isWhole := machine.ParseWhole(text)
 	if quantity, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
 		if isWhole {
 			text = strconv.FormatInt(number, 10)
@@ -137,18 +137,4 @@ func storeScalar(v reflect.Value, text string) error {
 		return fmt.Errorf("%.100q is not a whole number of at most 32 bits, such as 64", text)
 	}
 	return nil
-}
-
-// parseWhole reads 4096, 4_096, 0x1000 or 4.096e3.
-func parseWhole(text string) (number int64, ok bool) {
-	const longest = 100 // parsing takes quadratic time
-	if len(text) > longest {
-		return 0, false
-	}
-	value, _, err := big.ParseFloat(text, 0, 64, big.ToNearestEven)
-	if err != nil {
-		return 0, false
-	}
-	number, accuracy := value.Int64()
-	return number, accuracy == big.Exact
 }

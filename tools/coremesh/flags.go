@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/big"
 	"os"
 	"slices"
 	"strings"
@@ -66,12 +65,9 @@ func (f *jobFlags) job(program string, args []string) platform.Job {
 	return job
 }
 
-// parseCount reads a whole number, also when written as 1e9.
 func parseCount(text string) (uint64, error) {
-	if number, _, err := big.ParseFloat(text, 10, 64, big.ToZero); err == nil && number.IsInt() {
-		if count, accuracy := number.Uint64(); accuracy == big.Exact {
-			return count, nil
-		}
+	if count, ok := machine.ParseWhole(text); ok && count >= 0 {
+		return uint64(count), nil
 	}
 	return 0, fmt.Errorf("%q is not a count, such as 1000000 or 1e9", text)
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +26,11 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w: see `%s --help`", err, command.CommandPath())
+		problem := err.Error()
+		if number, ok := errors.AsType[*strconv.NumError](err); ok {
+			problem = strings.TrimSuffix(problem, ": "+number.Error())
+		}
+		return fmt.Errorf("%s: see `%s --help`", problem, command.CommandPath())
 	})
 	root.AddCommand(
 		newCCCommand(),

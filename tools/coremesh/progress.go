@@ -7,6 +7,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/sheet"
 )
 
 const (
@@ -36,7 +37,7 @@ func (l *progressLine) follow(job *platform.Job) {
 func (l *progressLine) show(p machine.Progress) {
 	if elapsed := time.Since(l.started); elapsed >= progressDelay {
 		fmt.Fprintf(l.terminal, "%s%v: %s simulated, %s, %d of %d ranks done", eraseLine,
-			elapsed.Round(time.Second), p.Time.Rough(), counted(p.Instructions, "instruction"), p.Finished, p.Cores)
+			elapsed.Round(time.Second), p.Time.Rough(), sheet.Counted(p.Instructions, "instruction"), p.Finished, p.Cores)
 		l.shown = true
 	}
 }

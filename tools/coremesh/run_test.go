@@ -101,6 +101,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		"unknown instruction set":     {"--isa", "z80", program},
 		"unknown engine":              {"--engine", "warp", program},
 		"use 1 to 1024":               {"--threads", "-1", program},
+		`"--seed" flag: see`:          {"--seed", "-1", program},
 		"is not a size":               {"--mem", "much", program},
 		"cannot have 1TiB":            {"--mem", "1T", program},
 		"raise --mem":                 {"--mem", "1M", program},

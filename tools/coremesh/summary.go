@@ -5,9 +5,9 @@ import (
 	"io"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/sheet"
 )
 
 // shownRegions keeps the summary short; the result file has them all.
@@ -23,20 +23,16 @@ func printDiagnostics(out io.Writer, r *platform.Result) {
 }
 
 func printSummary(out io.Writer, r *platform.Result) {
-	fmt.Fprintf(out, "coremesh: %s: %s, %s, %s, %s simulated\n", r.Outcome, counted(uint64(len(r.Cores)), "core"),
-		counted(r.Instructions, "instruction"), counted(r.Messages, "message"), r.Time.Rough())
+	fmt.Fprintf(out, "coremesh: %s: %s, %s, %s, %s simulated\n", r.Outcome, sheet.Counted(uint64(len(r.Cores)), "core"),
+		sheet.Counted(r.Instructions, "instruction"), sheet.Counted(r.Messages, "message"), r.Time.Rough())
 	if w := r.Worksteal; w.Tasks > 0 {
-		fmt.Fprintf(out, "  work stealing: %s, %s, %s\n", counted(w.Requests, "request"), counted(w.Steals, "steal"), counted(w.Tasks, "task"))
+		fmt.Fprintf(out, "  work stealing: %s, %s, %s\n", sheet.Counted(w.Requests, "request"), sheet.Counted(w.Steals, "steal"), sheet.Counted(w.Tasks, "task"))
 	}
 	regions := r.RegionTotals()
 	for _, region := range regions[:min(len(regions), shownRegions)] {
 		fmt.Fprintf(out, "  region %q: %s, %s, at most %s on one core\n", region.Name,
-			counted(region.Calls, "call"), counted(region.Instructions, "instruction"), region.Time.Rough())
+			sheet.Counted(region.Calls, "call"), sheet.Counted(region.Instructions, "instruction"), region.Time.Rough())
 	}
 	fmt.Fprintf(out, "  host: %.2f s, %s MIPS, %s engine, %s, %s\n", r.Host.Wall, humanize.Comma(int64(r.Host.MIPS)),
-		r.Host.Engine, counted(uint64(r.Host.Threads), "thread"), humanize.IBytes(r.Host.Memory))
-}
-
-func counted(count uint64, noun string) string {
-	return humanize.Comma(int64(count)) + " " + english.PluralWord(int(count), noun, "")
+		r.Host.Engine, sheet.Counted(uint64(r.Host.Threads), "thread"), humanize.IBytes(r.Host.Memory))
 }

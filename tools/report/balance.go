@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/tools/sheet"
 	"github.com/coremesh/coremesh/trace/profile"
 )
 
@@ -188,7 +189,7 @@ func (r *Report) explainExcess(c cause, e *excess) Finding {
 			Title: "There is too little work to steal: ranks are idle while a few finish",
 			Evidence: fmt.Sprintf("The critical path computes for %s%s, while %.1f ranks do on average. Of %s for work, %s get some.",
 				duration(e.worst.Critical[profile.Computing]), where, e.worst.Company/float64(e.worst.Critical[profile.Computing]),
-				counted(r.Stealing.Requests, "request"), percent(r.Stealing.Steals, r.Stealing.Requests)),
+				sheet.Counted(r.Stealing.Requests, "request"), percent(r.Stealing.Steals, r.Stealing.Requests)),
 			Advice: "No thief can take items that are begun, nor the second pass of a prefix. Split the longest items, or use more and smaller ones.",
 		}
 	case uneven:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/sheet"
 	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/trace/profile"
 	"github.com/coremesh/coremesh/translate/cpu"
@@ -26,14 +27,16 @@ type part struct {
 	Share       string
 }
 
-func tally(n uint64, noun string) fact { return fact{english.PluralWord(int(n), noun, ""), count(n)} }
+func tally(n uint64, noun string) fact {
+	return fact{english.PluralWord(int(n), noun, ""), sheet.Count(n)}
+}
 
 func (r *Report) title() string {
 	noun := "core"
 	if r.Header.Clock == trace.HostClock {
 		noun = "host thread"
 	}
-	return r.Header.Program + " on " + counted(uint64(len(r.Cores)), noun)
+	return r.Header.Program + " on " + sheet.Counted(uint64(len(r.Cores)), noun)
 }
 
 func (r *Report) headline() []fact {
@@ -88,7 +91,7 @@ func (r *Report) stealFacts() []fact {
 	if s.Requests+s.Tasks == 0 {
 		return nil
 	}
-	facts := []fact{{"requests", count(s.Requests)}, {"steals", count(s.Steals)}, {"of requests succeed", percent(s.Steals, s.Requests)}, {"tasks", count(s.Tasks)}}
+	facts := []fact{{"requests", sheet.Count(s.Requests)}, {"steals", sheet.Count(s.Steals)}, {"of requests succeed", percent(s.Steals, s.Requests)}, {"tasks", sheet.Count(s.Tasks)}}
 	if s.Answers > 0 {
 		facts = append(facts, fact{"for an answer", duration(s.Latency / Time(s.Answers))})
 	}

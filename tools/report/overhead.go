@@ -10,6 +10,7 @@ import (
 
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/tools/sheet"
 	"github.com/coremesh/coremesh/trace/profile"
 )
 
@@ -62,7 +63,7 @@ func (r *Report) libraryFinding() Finding {
 		return f
 	}
 	f.Evidence = fmt.Sprintf("The critical path runs the library for %s, and %s of that in %v, which is called %s.",
-		duration(f.Loss), duration(call.Critical[profile.Library]), call, counted(call.Calls, "time"))
+		duration(f.Loss), duration(call.Critical[profile.Library]), call, sheet.Counted(call.Calls, "time"))
 	switch {
 	case r.polls():
 		f.Title, f.Advice = "The ranks poll for messages that have not come", "Poll less often, or wait with MPI_Wait or MPI_Probe."
@@ -79,13 +80,13 @@ func (r *Report) grainFinding() (Finding, bool) {
 	meetings, noun := r.Messages, "message"
 	f := Finding{
 		Loss:     r.Path.Split[profile.Library],
-		Evidence: fmt.Sprintf("The ranks send %s, of %s on average", counted(r.Messages, noun), humanize.IBytes(r.Bytes/max(r.Messages, 1))),
+		Evidence: fmt.Sprintf("The ranks send %s, of %s on average", sheet.Counted(r.Messages, noun), humanize.IBytes(r.Bytes/max(r.Messages, 1))),
 		Advice:   "Send fewer and larger messages, with more work between them.",
 	}
 	small := r.Bytes/max(r.Messages, 1) <= smallMessage
 	if call := r.costliestCall(); call != nil && call.Name == "MPI_Barrier" { // which may send no message
 		meetings, noun, small = max(call.Calls, 1), "barrier", true
-		f.Evidence, f.Advice = "The ranks call MPI_Barrier "+counted(call.Calls, "time"), "Meet less often, with more work in between."
+		f.Evidence, f.Advice = "The ranks call MPI_Barrier "+sheet.Counted(call.Calls, "time"), "Meet less often, with more work in between."
 	}
 	mean := r.mean()
 	share := func(t Time) Time { return Time(float64(t) * ratio(uint64(len(r.ranks)), meetings)) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/sheet"
 	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/trace/profile"
 )
@@ -162,7 +163,7 @@ func (r *Report) share(t Time) string { return percent(t, r.Span()) }
 func (r *Report) notes() (notes []string) {
 	if r.cut {
 		notes = append(notes, fmt.Sprintf("The trace was cut short, as by a kill or a full disk. It is read up to the cut: %s, to %s.",
-			counted(r.Events, "event"), duration(r.End)))
+			sheet.Counted(r.Events, "event"), duration(r.End)))
 	}
 	if r.result != nil && r.result.Outcome != machine.OutcomeOK {
 		notes = append(notes, "The run did not end well: "+cmp.Or(r.result.Report, string(r.result.Outcome)))

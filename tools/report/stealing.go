@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/coremesh/coremesh/tools/sheet"
 	"github.com/coremesh/coremesh/trace/profile"
 )
 
@@ -23,7 +24,7 @@ func (r *Report) schedulerFinding() Finding {
 		Advice: "Give each call more work, or use fewer ranks.",
 	}
 	f.Evidence = fmt.Sprintf("The critical path spends %s on handing out work and gathering results. The ranks take on %s, with %s of computing for each.",
-		duration(f.Loss), counted(r.Stealing.Tasks, "task"), duration(Time(float64(r.mean()[profile.Computing])*ratio(uint64(len(r.ranks)), r.Stealing.Tasks))))
+		duration(f.Loss), sheet.Counted(r.Stealing.Tasks, "task"), duration(Time(float64(r.mean()[profile.Computing])*ratio(uint64(len(r.ranks)), r.Stealing.Tasks))))
 	if call := r.costliest(func(c *profile.CallSite) Time { return c.Critical[profile.Library] }); call != nil {
 		f.Evidence += fmt.Sprintf(" The costliest call is %v.", call)
 	}

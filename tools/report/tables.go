@@ -102,14 +102,14 @@ func (r *Report) callTable(rows int) section {
 	s := newSection("Calls", "Times are the mean rank's.", "call", "calls", "library", "waiting for ranks", "other waiting")
 	within := func(c *profile.CallSite) Time { return c.Total() - c.Split[profile.Computing] }
 	return ranked(s, r.callSites(), rows, within, func(c *profile.CallSite) []string {
-		return []string{c.String(), count(c.Calls), r.perRank(c.Split[profile.Library]), r.perRank(c.Late), r.perRank(c.Split[profile.Waiting] - c.Late)}
+		return []string{c.String(), sheet.Count(c.Calls), r.perRank(c.Split[profile.Library]), r.perRank(c.Late), r.perRank(c.Split[profile.Waiting] - c.Late)}
 	})
 }
 
 func (r *Report) hotTable(title, first, second string, spots []*profile.Hotspot, rows int, cells func(*profile.Hotspot) []string) section {
 	s, total := newSection(title, "From samples of the running time.", first, second, "running", "of the critical path", "samples"), r.sampledTime()
 	return ranked(s, spots, rows, func(h *profile.Hotspot) Time { return h.Time }, func(h *profile.Hotspot) []string {
-		return append(cells(h), percent(h.Time, total), r.share(min(h.Critical, r.Span())), count(h.Samples))
+		return append(cells(h), percent(h.Time, total), r.share(min(h.Critical, r.Span())), sheet.Count(h.Samples))
 	})
 }
 
@@ -137,14 +137,14 @@ func (r *Report) regionTable(rows int) section {
 	s := newSection("Regions", "Waiting within a region counts.", "region", "calls", "mean", "most", "on")
 	return ranked(s, r.Regions, rows, func(g *profile.Region) Time { return g.Time + 1 }, func(g *profile.Region) []string {
 		top, most := worstRank(g.ByCore)
-		return []string{g.Name, count(g.Calls), r.perRank(g.Time), duration(most), rank(top)}
+		return []string{g.Name, sheet.Count(g.Calls), r.perRank(g.Time), duration(most), rank(top)}
 	})
 }
 
 func (r *Report) linkTable(rows int) section {
 	s, links := newSection("Busiest links", "Over the whole run.", "link", "flits", "busy"), r.busiestLinks()
 	for _, link := range links[:min(rows, len(links))] {
-		s.Add(r.linkName(link), count(link.Flits), fmt.Sprintf("%.1f%%", 100*r.use(link)))
+		s.Add(r.linkName(link), sheet.Count(link.Flits), fmt.Sprintf("%.1f%%", 100*r.use(link)))
 		s.Weights = append(s.Weights, ratio(link.Flits, links[0].Flits))
 	}
 	s.Omitted = len(links) - len(s.Rows)
@@ -155,6 +155,6 @@ func (r *Report) stealTable(rows int) section {
 	s := newSection("Steals by rank", "Those that asked most come first.", "rank", "requests", "steals", "stolen from", "tasks")
 	return ranked(s, r.ranks, rows, func(id int32) Time { return Time(r.Cores[id].Steals.Requests + min(r.Cores[id].Steals.Tasks, 1)) }, func(id int32) []string {
 		c := r.Cores[id].Steals
-		return []string{strconv.Itoa(int(id)), count(c.Requests), count(c.Steals), count(c.Robbed), count(c.Tasks)}
+		return []string{strconv.Itoa(int(id)), sheet.Count(c.Requests), sheet.Count(c.Steals), sheet.Count(c.Robbed), sheet.Count(c.Tasks)}
 	})
 }

@@ -62,7 +62,7 @@ func (s section) write(out *strings.Builder) {
 		out.WriteString("  " + line)
 	}
 	if s.Omitted > 0 {
-		fmt.Fprintf(out, "  and %s more\n", count(uint64(s.Omitted)))
+		fmt.Fprintf(out, "  and %s more\n", sheet.Count(uint64(s.Omitted)))
 	}
 }
 

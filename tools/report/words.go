@@ -2,12 +2,8 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/coremesh/coremesh/machine"
 )
@@ -28,12 +24,6 @@ func percent[N Time | uint64](part, whole N) string {
 		return fmt.Sprintf("%.1f%%", share)
 	}
 	return fmt.Sprintf("%.0f%%", share)
-}
-
-func count(n uint64) string { return humanize.Comma(int64(min(n, math.MaxInt64))) }
-
-func counted(n uint64, noun string) string {
-	return count(n) + " " + english.PluralWord(int(n), noun, "")
 }
 
 func rank(id int32) string { return "rank " + strconv.Itoa(int(id)) }

@@ -1,0 +1,16 @@
+package sheet
+
+import (
+	"math"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+)
+
+// Count writes a number with commas.
+func Count(n uint64) string { return humanize.Comma(int64(min(n, math.MaxInt64))) }
+
+// Counted writes a number of things, as in "1,024 cores".
+func Counted(n uint64, noun string) string {
+	return Count(n) + " " + english.PluralWord(int(n), noun, "")
+}
