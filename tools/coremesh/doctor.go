@@ -74,10 +74,12 @@ func tryToolchain(ctx context.Context, isa string) (detail string, err error) {
 	return fmt.Sprintf("%s builds programs, which run on the %s engine", toolchain.Compiler(), result.Host.Engine), nil
 }
 
-// checkPeers looks for the programs that only comparisons need.
+// checkPeers looks for the programs that only comparisons and optional features need.
 func checkPeers(out io.Writer) {
 	type peer struct{ program, debianPackage, use string }
 	peers := []peer{
+		{"gcc", "gcc", "builds work-stealing programs for `--isa host`"},
+		{"gdb-multiarch", "gdb-multiarch", "debugs a run under `--gdb`"},
 		{"mpicc.mpich", "libmpich-dev", "builds the same MPI source for the host"},
 		{"smpirun", "libsimgrid-dev", "is the benchmarks' peer for messages"},
 	}

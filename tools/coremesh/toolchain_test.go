@@ -54,7 +54,7 @@ func TestToolchainCommandsExplainThemselves(t *testing.T) {
 func TestDoctorNamesWhatToInstall(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	code, stdout, _ := inProcess("doctor")
-	for _, want := range []string{"apt-get install gcc-riscv64-unknown-elf", "apt-get install qemu-user"} {
+	for _, want := range []string{"apt-get install gcc-riscv64-unknown-elf", "apt-get install qemu-user", "apt-get install gdb-multiarch"} {
 		if code != 125 || !strings.Contains(stdout, want) {
 			t.Errorf("exit %d, want 125 and %q:\n%s", code, want, stdout)
 		}
