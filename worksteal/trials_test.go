@@ -125,7 +125,8 @@ func TestManyOfManyCoresAreLost(t *testing.T) {
 func TestMisuseIsExplained(t *testing.T) {
 	skipIfShort(t)
 	for rule, phrase := range map[string]string{
-		"nested": "calls do not nest", "incomplete": "needs both combine and fold", "absent": "rank 0 waits for an interrupt in main at misuse.c",
+		"different": "the cores' calls differ",
+		"nested":    "calls do not nest", "incomplete": "needs both combine and fold", "absent": "rank 0 waits for an interrupt in main at misuse.c",
 	} {
 		if r := run(t, platform.NewChip(4), platform.Job{Program: "misuse.c", Args: []string{rule}}); r.ExitCode == 0 || !strings.Contains(r.output+r.Report, phrase) {
 			t.Errorf("%s: exit %d after %q: %s", rule, r.ExitCode, r.output, r.Report)

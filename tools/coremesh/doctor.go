@@ -78,7 +78,7 @@ func tryToolchain(ctx context.Context, isa string) (detail string, err error) {
 func checkPeers(out io.Writer) {
 	type peer struct{ program, debianPackage, use string }
 	peers := []peer{
-		{"gcc", "gcc", "builds work-stealing programs for `--isa host`"},
+		{"cc", "gcc", "builds work-stealing programs for `--isa host`"},
 		{"gdb-multiarch", "gdb-multiarch", "debugs a run under `--gdb`"},
 		{"mpicc.mpich", "libmpich-dev", "builds the same MPI source for the host"},
 		{"smpirun", "libsimgrid-dev", "is the benchmarks' peer for messages"},

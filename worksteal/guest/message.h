@@ -15,7 +15,7 @@ enum kind {
     SCANNED, /* prefix: the task and its children have used their carries */
     PART,    /* of the range, that the sender ran before a loss; for the starter */
     REPORT,  /* the sender and all below it have begun the attempt */
-    DONE     /* with the value of the whole call */
+    DONE     /* with the range and the value of the whole call */
 };
 
 struct header {
@@ -28,6 +28,7 @@ struct header {
     union {
         uint32_t misses; /* of a thief, since it last worked */
         uint32_t parts;  /* that those who report have sent */
+        uint32_t form;   /* of the call that is done */
     };
     int64_t begin, end;
 };

@@ -49,6 +49,9 @@ static void open_letter(struct worker *w, struct letter *letter) {
     /* DONE holds whatever has been lost since: no work is redone until its sender has reported, or
        is known to be lost, and by then all have it. */
     if (calls_ahead == 0 && header->kind == DONE) {
+        if (header->begin != w->job->begin || header->end != w->job->end ||
+            header->form != cws_form(w->job))
+            cws_refuse("the cores' calls differ: give all the same range, operation and partition");
         w->done = letter;
         return;
     }

@@ -67,6 +67,7 @@ struct worker {
 };
 
 /* worksteal.c */
+_Noreturn void cws_refuse(const char *why);
 void *cws_allocate(size_t size);
 
 /* message.c. Sending a header leaves it in the byte order of messages. */
@@ -102,6 +103,11 @@ void cws_drop_tasks(struct worker *w);
 
 static inline uint32_t cws_survivors(const struct worker *w) {
     return w->cores - w->losses;
+}
+
+/* What all cores must give alike, besides the range. */
+static inline uint32_t cws_form(const struct job *job) {
+    return job->operation.words << 2 | job->is_prefix << 1 | job->is_static;
 }
 
 /* A range can be longer than a long can say. */

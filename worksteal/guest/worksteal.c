@@ -5,7 +5,7 @@
 
 static bool is_static, in_call;
 
-static _Noreturn void refuse(const char *why) {
+_Noreturn void cws_refuse(const char *why) {
     fprintf(stderr, "worksteal: %s\n", why);
     abort();
 }
@@ -13,13 +13,13 @@ static _Noreturn void refuse(const char *why) {
 void *cws_allocate(size_t size) {
     void *memory = malloc(size);
     if (!memory)
-        refuse("the heap is full: give the cores more RAM (--mem)");
+        cws_refuse("the heap is full: give the cores more RAM (--mem)");
     return memory;
 }
 
 static void call(struct job job, worksteal_word *result) {
     if (in_call)
-        refuse("calls do not nest: use a plain loop in a body");
+        cws_refuse("calls do not nest: use a plain loop in a body");
     if (job.end <= job.begin) {
         cws_copy_words(result, job.operation.identity, result ? job.operation.words : 0);
         return;
@@ -32,15 +32,15 @@ static void call(struct job job, worksteal_word *result) {
 
 void worksteal_for(long begin, long end, worksteal_body *body, void *context) {
     if (!body)
-        refuse("a loop needs a body");
+        cws_refuse("a loop needs a body");
     call((struct job){begin, end, .body = body, .operation.context = context}, NULL);
 }
 
 static struct worksteal_operation checked(const struct worksteal_operation *operation) {
     if (!operation->combine || !operation->fold)
-        refuse("an operation needs both combine and fold");
+        cws_refuse("an operation needs both combine and fold");
     if (operation->words < 1 || operation->words > WORKSTEAL_MAX_WORDS)
-        refuse("an operation needs from 1 to WORKSTEAL_MAX_WORDS words in a value");
+        cws_refuse("an operation needs from 1 to WORKSTEAL_MAX_WORDS words in a value");
     return *operation;
 }
 
@@ -52,7 +52,7 @@ void worksteal_product(long begin, long end, const struct worksteal_operation *o
 void worksteal_prefix(long begin, long end, const struct worksteal_operation *operation,
                       worksteal_word *result) {
     if (!operation->scan)
-        refuse("the operation of a prefix needs scan");
+        cws_refuse("the operation of a prefix needs scan");
     call((struct job){begin, end, .operation = checked(operation), .is_prefix = true}, result);
 }
 
@@ -62,7 +62,7 @@ void worksteal_set_partition(enum worksteal_partition partition) {
 
 static void print(FILE *stream, const char *format, va_list arguments) {
     if (in_call)
-        refuse("only what all cores print alike can be printed once: use printf in a body");
+        cws_refuse("only what all cores print alike can be printed once: use printf in a body");
     cws_print_once(stream, format, arguments);
 }
 

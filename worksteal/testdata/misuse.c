@@ -15,6 +15,8 @@ int main(int argc, char **argv) {
         worksteal_for(0, 9, nest, NULL);
     else if (rule == 'i')
         worksteal_product(0, 9, &(struct worksteal_operation){.words = 1}, NULL);
+    else if (rule == 'd')
+        worksteal_for(0, 9 + worksteal_core(), nothing, NULL);
     else if (worksteal_core() != 2)
         worksteal_for(0, 9, nothing, NULL);
 }
