@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -27,6 +28,9 @@ func NewDescription(cores int) *Description {
 // "cores.clock" stands for that of every group, and "cores.1.clock" for that of one. The
 // origin begins the messages of errors, and may be empty.
 func (d *Description) Set(key, value, origin string) error {
+	if !utf8.ValidString(value) { // a platform file or a result could not hold it
+		return fromOrigin(origin, badKey(key, "%q is not UTF-8: type it in that encoding", value))
+	}
 	settings := []tomlfile.Setting{{Path: strings.Split(strings.ToLower(strings.TrimSpace(key)), "."), Text: strings.TrimSpace(value)}}
 	if text := settings[0].Text; text != "" && strings.ContainsAny(text[:1], `[{"'`) {
 		const name = "value"
