@@ -46,14 +46,16 @@ func measureHoldings(t *testing.T) (h holdings) {
 	if err := errors.Join(err, mapsErr); err != nil {
 		t.Fatal(err)
 	}
-	// Go's runtime maps no file of ours, and reserves swap for what it maps.
+	// Go's runtime maps no file of ours, and reserves swap for what it maps. The race detector does not.
+	build, _ := debug.ReadBuildInfo()
+	racing := slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	var size machine.Size
 	var ours bool
 	for line := range strings.Lines(string(maps)) {
 		ours = ours || strings.Contains(line, "memfd:")
 		fmt.Sscanf(line, "Size: %d", (*uint64)(&size))
 		if strings.HasPrefix(line, "VmFlags:") {
-			if ours || strings.Contains(line, " nr ") {
+			if ours || !racing && strings.Contains(line, " nr ") {
 				h.mapped += size * machine.KiB
 			}
 			ours = false
