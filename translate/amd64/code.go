@@ -37,9 +37,10 @@ type Code struct {
 	word   ir.Type
 	span   cpu.Range // the guest code that the table covers
 
-	area     *area
-	used     int32
-	routines routines
+	area         *area
+	used         int32
+	routines     routines
+	flagsOfMXCSR [exceptionBits + 1]uint8
 	// convention is where guest registers are between regions.
 	convention registers
 	pinned     []cpu.Reg
@@ -62,6 +63,7 @@ func NewCode(target ir.Target, word ir.Type, span cpu.Range, busiest []cpu.Reg) 
 	}
 	c.convention, c.pinned = conventionFor(busiest)
 	c.exits.Store(new([]Exit))
+	c.flagsOfMXCSR = c.flagTable()
 	c.emitRoutines()
 	return c, nil
 }

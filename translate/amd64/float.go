@@ -23,6 +23,10 @@ func (c *compiler) float(in *ir.Inst) bool {
 	case ir.FloatAdd, ir.FloatSub, ir.FloatMul, ir.FloatDiv:
 		op := [...]asm.Vex{asm.AddFloat, asm.SubFloat, asm.MulFloat, asm.DivFloat}[in.Op-ir.FloatAdd]
 		x := c.numbers(in)
+		if c.hasPlainNaNs() {
+			c.computeInPlace(in, op.Scalar(size), x)
+			break
+		}
 		c.Vex(op.Scalar(size), asm.X15, x[0], asm.R(x[1]))
 		c.deliverNumber(in, x)
 	case ir.FloatSqrt:

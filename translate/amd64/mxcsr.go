@@ -7,7 +7,6 @@ import "github.com/coremesh/coremesh/translate/softfloat"
 const (
 	maskedExceptions = 0x1f80
 	exceptionBits    = 0x3f
-	invalidBit       = 0x01
 )
 
 var roundingControl = [4]uint32{
@@ -24,15 +23,18 @@ func hostHasMode(control uint8) bool {
 	return rounding <= softfloat.Up && modes&softfloat.FlushToZero == 0
 }
 
-// flagsOfMXCSR gives the IEEE flags for the exception bits. Bit 0 is left out,
-// because closures run every op that may be invalid, and guests differ on which NaNs
-// signal. Bit 1, a subnormal operand, has no flag.
-var flagsOfMXCSR = func() (table [exceptionBits + 1]uint8) {
+// flagTable gives the IEEE flags for the exception bits. Bit 1, a subnormal operand, has
+// no flag. Without plain NaNs bit 0 has none either: closures then run every op that may
+// be invalid, and guests differ on which NaNs signal.
+func (c *Code) flagTable() (table [exceptionBits + 1]uint8) {
 	byBit := []softfloat.Flags{0, 0, softfloat.DivideByZero, softfloat.Overflow, softfloat.Underflow, softfloat.Inexact}
+	if c.hasPlainNaNs() {
+		byBit[0] = softfloat.Invalid
+	}
 	for bits := range table {
 		for bit, flag := range byBit {
 			table[bits] |= uint8(flag) * uint8(bits>>bit&1)
 		}
 	}
 	return table
-}()
+}

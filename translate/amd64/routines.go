@@ -66,7 +66,7 @@ func (c *Code) emitRoutines() {
 	exitWithFloats := c.emitExit(exit)
 	enter, enterWithFloats := c.emitEnter(dispatch)
 	flagTable := a.Here()
-	a.Data(flagsOfMXCSR[:])
+	a.Data(c.flagsOfMXCSR[:])
 
 	a.Link(c.area.writable[:tableOffset], 0)
 	c.routines = routines{

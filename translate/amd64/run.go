@@ -144,7 +144,7 @@ func (c *Code) Run(stack *Stack, e *Entry, s *cpu.State, deadline uint64) (exit 
 	left := int64(f.regs[counter]) - exit.owed
 	s.Instructions += uint64(budget-left) % (1 << instructionBits)
 	s.Cycles += uint64(budget-left) >> instructionBits
-	s.FloatFlags |= flagsOfMXCSR[f.mxcsr&exceptionBits]
+	s.FloatFlags |= c.flagsOfMXCSR[f.mxcsr&exceptionBits]
 	if !exit.dynamic {
 		s.PC = exit.pc
 	}
