@@ -1,6 +1,9 @@
 package amd64
 
 import (
+	"math"
+	"slices"
+
 	"github.com/coremesh/coremesh/translate/amd64/asm"
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
@@ -110,17 +113,34 @@ func (c *compiler) load(in *ir.Inst) bool {
 		c.LoadSwapped(in.Size, dst, source)
 	case c.swaps(in):
 		c.LoadSwapped(in.Size, asm.RAX, source)
-		source = asm.R(asm.RAX)
-		fallthrough
+		c.widen(in, dst, asm.R(asm.RAX))
+	case in.Type == ir.F64 && c.wasStoredInHalves(in) && source.Value < math.MaxInt32-4:
+		const intoSecondLane = 0x10
+		c.Vex(asm.ToVector, dst, asm.Unused, source)
+		source.Value += 4
+		c.Vex(asm.InsertFloat, dst, dst, source, intoSecondLane)
 	default:
-		if in.Type.IsFloat() {
-			c.toFloat(in.Type, dst, source)
-		} else {
-			c.Extend(in.Type.Size(), dst, in.Size, in.Signed, source)
-		}
+		c.widen(in, dst, source)
 	}
 	c.deliver(in, dst)
 	return true
+}
+
+// widen gives dst a load's result, from its bytes in the host's order.
+func (c *compiler) widen(in *ir.Inst, dst asm.Reg, source asm.Operand) {
+	if in.Type.IsFloat() {
+		c.toFloat(in.Type, dst, source)
+	} else {
+		c.Extend(in.Type.Size(), dst, in.Size, in.Signed, source)
+	}
+}
+
+// wasStoredInHalves reports whether the node has just stored a half of what an op loads, as
+// 32-bit guests do to make a double. The host would stall on one load of both.
+func (c *compiler) wasStoredInHalves(load *ir.Inst) bool {
+	return slices.ContainsFunc(c.node.Insts[:c.index], func(in ir.Inst) bool {
+		return in.Op == ir.Store && in.Size == 4 && in.Args[0] == load.Args[0] && (in.Offset-load.Offset)&^4 == 0
+	})
 }
 
 func (c *compiler) store(in *ir.Inst) bool {
