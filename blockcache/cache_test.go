@@ -7,6 +7,7 @@ import (
 
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/riscv"
+	"github.com/coremesh/coremesh/translate/softfloat"
 	"golang.org/x/sys/unix"
 )
 
@@ -81,6 +82,22 @@ func TestAReturnWithoutACallMayLeadOutOfTheCode(t *testing.T) {
 		c.PC, c.Reg[ra] = codeStart, dataStart
 		if reason := c.run(1 << 20); reason != cpu.BadFetch || c.PC != dataStart || c.Reg[a0] != i+1 {
 			t.Fatalf("return %d: reason %d at %#x with a0 = %d", i, reason, c.PC, c.Reg[a0])
+		}
+	}
+}
+
+func TestAChainOfInvalidArithmeticGivesTheDefaultNaN(t *testing.T) {
+	const (
+		f0, f1, f2           = 32, 33, 34
+		subtract             = 0x0a007153 // fsub.d f2, f0, f0
+		multiply             = 0x12117153 // fmul.d f2, f2, f1
+		defaultNaN, infinity = 0x7ff8 << 48, 0x7ff0 << 48
+	)
+	c := newTestCore(t, Config{Native: true, HotAfter: 2}, subtract, multiply, leave)
+	for i := range 10 {
+		c.PC, c.Reg[ra], c.Reg[f0], c.Reg[f1], c.FloatFlags = codeStart, dataStart, infinity, defaultNaN|5, 0
+		if c.run(1 << 20); c.Reg[f2] != defaultNaN || c.FloatFlags != uint8(softfloat.Invalid) {
+			t.Fatalf("run %d: got %#x with flags %#x", i, c.Reg[f2], c.FloatFlags)
 		}
 	}
 }
