@@ -18,16 +18,12 @@ func arches(yield func(*translate.Arch) bool) {
 	}
 }
 
-// otherISAs returns the names of all instruction sets, unless name is empty or among them.
-func otherISAs(name string) (names []string) {
-	if name == "" {
-		return nil
-	}
+// isasUpTo returns the names of the instruction sets, as far as name if it is among them.
+func isasUpTo(name string) (names []string) {
 	for arch := range arches {
-		if arch.Name == name {
-			return nil
+		if names = append(names, arch.Name); arch.Name == name {
+			break
 		}
-		names = append(names, arch.Name)
 	}
 	return names
 }

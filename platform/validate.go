@@ -30,13 +30,12 @@ func badKey(key, format string, args ...any) *KeyError {
 
 // Validate returns a *KeyError for the first setting that no program could run with.
 func (c Chip) Validate() error {
-	knownISAs := map[string]bool{}
+	var isas []string
 	for i, group := range c.withDefaults().Cores {
-		if knownISAs[group.ISA] {
-			group.ISA = "" // a look-up is slow
+		if group.ISA != "" && !slices.Contains(isas, group.ISA) {
+			isas = isasUpTo(group.ISA)
 		}
-		knownISAs[group.ISA] = true
-		if err := group.validate(); err != nil {
+		if err := group.validate(isas); err != nil {
 			err.Key = fmt.Sprintf("cores.%d.%s", i, err.Key)
 			return err
 		}
@@ -54,9 +53,9 @@ func checkCount(key string, cores int) *KeyError {
 	return nil
 }
 
-func (g CoreGroup) validate() *KeyError {
-	switch isas := otherISAs(g.ISA); {
-	case isas != nil:
+func (g CoreGroup) validate(isas []string) *KeyError {
+	switch {
+	case g.ISA != "" && !slices.Contains(isas, g.ISA):
 		return badKey("isa", "unknown instruction set %q: use %s", g.ISA, strings.Join(isas, ", "))
 	case g.Clock > machine.MaxFrequency:
 		return badKey("clock", "%v is too fast: use at most %v", g.Clock, machine.MaxFrequency)
