@@ -15,9 +15,8 @@ func (c *compiler) getCycles(in *ir.Inst) bool {
 	if owed != int64(int32(owed)) {
 		return false
 	}
-	c.Load(8, asm.RAX, asm.R(asm.RSP))
-	c.Op(asm.Or, 8, asm.R(asm.RAX), asm.Imm(stackSize-1))
-	c.Load(8, asm.RAX, asm.Mem(asm.RAX, int32(unsafe.Offsetof(frame{}.budget))-int32(unsafe.Sizeof(frame{})-1)))
+	c.findFrame()
+	c.Load(8, asm.RAX, inFrame(unsafe.Offsetof(frame{}.budget)))
 	c.Op(asm.Sub, 8, asm.R(asm.RAX), asm.R(counter))
 	c.Op(asm.Add, 8, asm.R(asm.RAX), asm.Imm(int32(owed)))
 	c.ShiftBy(asm.Right, 8, asm.RAX, instructionBits)

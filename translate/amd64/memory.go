@@ -174,9 +174,7 @@ func (c *compiler) store(in *ir.Inst) bool {
 
 // storeIf leaves a store that fails to closures.
 func (c *compiler) storeIf(in *ir.Inst) bool {
-	held := in.Args[2]
-	c.Test(held.Type.Size(), c.register(held))
-	c.JumpIf(asm.Equal, c.decline())
+	c.JumpIf(c.condition(in.Args[2]).Not(), c.decline())
 	if !c.store(in) {
 		return false
 	}

@@ -33,6 +33,14 @@ func home(slot cpu.Reg) asm.Operand {
 	return asm.Mem(state, int32(unsafe.Offsetof(cpu.State{}.Reg))+8*int32(slot))
 }
 
+// findFrame makes RAX point to the frame.
+func (c *Code) findFrame() {
+	a := &c.asm
+	a.Load(8, asm.RAX, asm.R(asm.RSP))
+	a.Op(asm.Or, 8, asm.R(asm.RAX), asm.Imm(stackSize-1))
+	a.Op(asm.Sub, 8, asm.R(asm.RAX), asm.Imm(int32(unsafe.Sizeof(frame{})-1)))
+}
+
 // inFrame returns a field of the frame, while RAX points to that.
 func inFrame(offset uintptr) asm.Operand { return asm.Mem(asm.RAX, int32(offset)) }
 
@@ -126,19 +134,14 @@ func (c *Code) emitEnter(dispatch asm.Label) (enter, enterWithFloats asm.Label) 
 
 func (c *Code) emitExit(exit asm.Label) (exitWithFloats asm.Label) {
 	a := &c.asm
-	findFrame := func() {
-		a.Load(8, asm.RAX, asm.R(asm.RSP))
-		a.Op(asm.Or, 8, asm.R(asm.RAX), asm.Imm(stackSize-1))
-		a.Op(asm.Sub, 8, asm.R(asm.RAX), asm.Imm(int32(unsafe.Sizeof(frame{})-1)))
-	}
 	a.Align(16)
 	exitWithFloats = a.Here()
-	findFrame()
+	c.findFrame()
 	for _, r := range floatRegs {
 		a.Vex(asm.StoreFloat.Scalar(8), r, asm.Unused, savedReg(r))
 	}
 	a.Bind(exit)
-	findFrame()
+	c.findFrame()
 	for _, r := range integerRegs {
 		a.Store(8, savedReg(r), asm.R(r))
 	}
