@@ -2,6 +2,7 @@ package translate
 
 import (
 	"debug/elf"
+	"iter"
 
 	"github.com/coremesh/coremesh/translate/cpu"
 )
@@ -37,4 +38,18 @@ type Boot struct {
 type Memory interface {
 	Readable(address, size uint64) ([]byte, error)
 	Writable(address, size uint64) ([]byte, error)
+}
+
+// CodeSections yields the bytes of a file's executable sections, as far as they can be read.
+func CodeSections(file *elf.File) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, section := range file.Sections {
+			if section.Flags&elf.SHF_EXECINSTR == 0 {
+				continue
+			}
+			if code, _ := section.Data(); !yield(code) {
+				return
+			}
+		}
+	}
 }

@@ -98,11 +98,7 @@ func firmware() *translate.Firmware {
 // a program for Linux cannot even exit.
 func isFirmware(file *elf.File) bool {
 	hasCode, callsSystem := false, false
-	for _, section := range file.Sections {
-		if section.Flags&elf.SHF_EXECINSTR == 0 {
-			continue
-		}
-		code, _ := section.Data() // what cannot be read says nothing
+	for code := range translate.CodeSections(file) {
 		if bytes.Contains(code, []byte(semihostingCall)) {
 			return true
 		}

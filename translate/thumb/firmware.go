@@ -42,11 +42,7 @@ func initialStack(file *elf.File) uint64 {
 // program for Linux cannot even exit.
 func isFirmware(file *elf.File) bool {
 	hasCode, callsSystem := false, false
-	for _, section := range file.Sections {
-		if section.Flags&elf.SHF_EXECINSTR == 0 {
-			continue
-		}
-		code, _ := section.Data() // what cannot be read says nothing
+	for code := range translate.CodeSections(file) {
 		for _, size := Fetch(code); size > 0; _, size = Fetch(code) {
 			if string(code[:size]) == semihostingCall {
 				return true
