@@ -51,6 +51,9 @@ func (b bus) find(exit *cpu.Exit) *window {
 	return nil
 }
 
+// at returns the window that holds an address, or nil.
+func (b bus) at(address uint64) *window { return b.find(&cpu.Exit{Address: address, Size: 1}) }
+
 // describe fills in a for the access at which c has stopped.
 func (a *Access) describe(c *Core) *Access {
 	exit := &c.state.Exit

@@ -90,7 +90,7 @@ func (p *Probe) Write(c *Core, address uint64, data []byte) error {
 
 // IsMapped reports whether an address belongs to a device, and IsShared whether that is memory.
 func (p *Probe) IsMapped(address uint64) bool {
-	return p.machine.bus.find(&cpu.Exit{Address: address, Size: 1}) != nil
+	return p.machine.bus.at(address) != nil
 }
 
 func (p *Probe) IsShared(address uint64) bool {
@@ -99,7 +99,7 @@ func (p *Probe) IsShared(address uint64) bool {
 }
 
 func (p *Probe) inspectable(address uint64) (memory Inspectable, offset uint64) {
-	if w := p.machine.bus.find(&cpu.Exit{Address: address, Size: 1}); w != nil {
+	if w := p.machine.bus.at(address); w != nil {
 		memory, _ = w.device.(Inspectable)
 		offset = address - w.span.Start
 	}

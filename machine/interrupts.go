@@ -44,7 +44,7 @@ func (c *Core) needPins() *pinState {
 
 // DeviceAt returns the device that is mapped at an address, or nil.
 func (m *Machine) DeviceAt(address uint64) Device {
-	if w := m.bus.find(&cpu.Exit{Address: address, Size: 1}); w != nil {
+	if w := m.bus.at(address); w != nil {
 		return w.device
 	}
 	return nil

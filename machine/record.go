@@ -65,7 +65,7 @@ func (c *Core) recordJournal() {
 		case trace.Interrupt:
 			recorder.Add(&trace.Event{Kind: e.kind, Core: c.id, Time: at, Cause: trace.ID(e.number)}, e.address)
 		case trace.Load, trace.Store:
-			device := c.machine.bus.find(&cpu.Exit{Address: e.address, Size: uint8(e.number)})
+			device := c.machine.bus.at(e.address)
 			recorder.Add(&trace.Event{
 				Kind: e.kind, Core: c.id, Time: at, Cause: recorder.Span(c.id),
 				Name: recorder.Name(device.name), Value: int64(e.address), Size: e.number,
