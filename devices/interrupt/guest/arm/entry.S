@@ -6,11 +6,7 @@
     .thumb
     .cfi_sections .debug_frame
 
-    .macro function name
-    .globl \name
-    .type \name, %function
-\name:
-    .endm
+#include "../function.inc"
 
     .section .rodata
     .balign 128

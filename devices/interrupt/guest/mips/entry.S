@@ -9,11 +9,7 @@
     .set noat
     .cfi_sections .debug_frame
 
-    .macro function name
-    .globl \name
-    .type \name, @function
-\name:
-    .endm
+#include "../function.inc"
 
 /* The registers that a C function may change. */
     .macro move_registers integer, float

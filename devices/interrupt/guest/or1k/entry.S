@@ -13,11 +13,7 @@
 
     .cfi_sections .debug_frame
 
-    .macro function name
-    .globl \name
-    .type \name, @function
-\name:
-    .endm
+#include "../function.inc"
 
 /* The registers that a C function may change. Flags come back from ESR. */
     .macro move_registers how

@@ -12,11 +12,7 @@
 
     .cfi_sections .debug_frame
 
-    .macro function name
-    .globl \name
-    .type \name, @function
-\name:
-    .endm
+#include "../function.inc"
 
 /* The registers that a C function may change. */
     .macro move_registers integer, float
