@@ -92,9 +92,8 @@ func (o *runOptions) run(ctx context.Context, program string, args []string) err
 		job.Listing = listing
 	}
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	// A reader that leaves, as head does, then fails a write, and the result and the trace are still finished.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	result, err := platform.Run(ctx, chip, job)

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -57,9 +55,8 @@ type campaign interface {
 }
 
 func (f *folderFlags) carryOut(ctx context.Context, c campaign, kind string, outputs []string) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	failed, err := f.complete(ctx, c, kind, outputs)
 	switch {
 	case errors.Is(err, slurm.ErrDetached):
