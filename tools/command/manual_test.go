@@ -86,6 +86,8 @@ func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 				}
 				if err != nil {
 					t.Errorf("%s: %s: %v", path, line[0], err)
+				} else if out := command.Flags().Lookup("out"); out != nil && !out.Changed {
+					t.Errorf("%s: %s lacks --out", path, line[0])
 				}
 			}
 		}
