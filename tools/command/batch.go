@@ -8,6 +8,7 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/internal/batch"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 func newBatchCommand(extensions platform.Extensions) *cobra.Command {
@@ -51,7 +52,7 @@ The exit code is 1 if any run fails.`,
 	withdrawFirst(command, func() error {
 		files := command.Flags().Args()
 		if len(files) > 0 { // only the file tells what the batch reads
-			b, mistake = batch.Read(files[0], folder.out, runFlags{extensions}, os.Stderr)
+			b, mistake = batch.Read(files[0], folder.out, runflags.Parser{Extensions: extensions}, os.Stderr)
 		}
 		return folder.withdraw(batch.Kind, b.Replaces(folder.out), append(b.InputsIn(folder.out), files...))
 	})

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/coremesh/coremesh/tools/internal/batch"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 func submission(body string) string {
@@ -180,7 +181,7 @@ func TestBatchNamesTheLineOfAMistake(t *testing.T) {
 		hello + hello + hello + "name = 'hello #2'": `:5: case: "hello #2" comes twice`,
 	} {
 		d.write("b.toml", text)
-		if _, err := batch.Read(filepath.Join(d.path, "b.toml"), "", runFlags{}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := batch.Read(filepath.Join(d.path, "b.toml"), "", runflags.Parser{}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

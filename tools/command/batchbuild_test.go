@@ -19,13 +19,6 @@ func needSandbox(t *testing.T) {
 	}
 }
 
-func (d desk) symlink(target, name string) {
-	d.t.Helper()
-	if err := os.Symlink(target, filepath.Join(d.path, name)); err != nil {
-		d.t.Fatal(err)
-	}
-}
-
 // verdicts checks each program's failure for a phrase; none means that it passed.
 func (d desk) verdicts(folder string, want map[string]string) {
 	d.t.Helper()

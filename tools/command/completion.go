@@ -13,6 +13,7 @@ import (
 	"github.com/coremesh/coremesh/examples"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
+	"github.com/coremesh/coremesh/tools/internal/resolve"
 	"github.com/coremesh/coremesh/tools/internal/sweep"
 	"github.com/coremesh/coremesh/trace"
 	"github.com/coremesh/coremesh/trace/export"
@@ -182,7 +183,7 @@ func completeProgram(_ *cobra.Command, args []string, typed string) ([]cobra.Com
 		case err != nil:
 		case info.IsDir():
 			completions = append(completions, folder+name+"/")
-		case filepath.Ext(name) != ".o" && isProgram(folder+name):
+		case filepath.Ext(name) != ".o" && resolve.IsProgram(folder+name):
 			completions = append(completions, folder+name)
 		}
 	}

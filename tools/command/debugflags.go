@@ -17,6 +17,7 @@ import (
 	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
+	"github.com/coremesh/coremesh/tools/internal/resolve"
 	"github.com/coremesh/coremesh/trace"
 )
 
@@ -57,7 +58,7 @@ func (f *debugFlags) validate(cores int) error {
 }
 
 // start adds to a job, and returns what to call after its run.
-func (f *debugFlags) start(job *platform.Job, programs resolver, cores int, listing io.Writer) (stop func() error, err error) {
+func (f *debugFlags) start(job *platform.Job, programs resolve.Resolver, cores int, listing io.Writer) (stop func() error, err error) {
 	if err := f.validate(cores); err != nil {
 		return nil, err
 	}
@@ -93,10 +94,10 @@ func (f *debugFlags) start(job *platform.Job, programs resolver, cores int, list
 // unwrapPrograms has a job run the bare ELF file of a program with a launcher, which GDB cannot read.
 func unwrapPrograms(job *platform.Job) (removeCopies func()) {
 	var folders []string
-	resolve := job.Resolve
+	find := job.Resolve
 	job.Resolve = func(program, isa string) (string, error) {
-		path, err := resolve(program, isa)
-		if err != nil || !isProgram(path) {
+		path, err := find(program, isa)
+		if err != nil || !resolve.IsProgram(path) {
 			return path, err
 		}
 		content, err := os.ReadFile(path)
@@ -119,15 +120,15 @@ func unwrapPrograms(job *platform.Job) (removeCopies func()) {
 }
 
 // followSources returns the commands by which GDB finds sources, whose folders are not compiled in.
-func followSources(job *platform.Job, programs resolver) func(path, isa string) []string {
-	compiledFrom, resolve := map[string]string{}, job.Resolve
+func followSources(job *platform.Job, programs resolve.Resolver) func(path, isa string) []string {
+	compiledFrom, find := map[string]string{}, job.Resolve
 	job.Resolve = func(program, isa string) (string, error) {
-		path, err := resolve(program, isa)
+		path, err := find(program, isa)
 		compiledFrom[path] = program
 		return path, err
 	}
 	return func(path, isa string) (commands []string) {
-		toolchain, err := programs.toolchain(isa)
+		toolchain, err := programs.Toolchain(isa)
 		if err != nil {
 			return nil // the program was built elsewhere
 		}

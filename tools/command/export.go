@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coremesh/coremesh/machine"
+	"github.com/coremesh/coremesh/tools/internal/outputs"
 	"github.com/coremesh/coremesh/trace/export"
 )
 
@@ -26,7 +27,7 @@ func newExportCommand() *cobra.Command {
 				return errors.New("export needs a format (" + formats + "), an output and one trace: try `coremesh export --format perfetto -o run.pftrace run.trace`")
 			}
 			if info, err := os.Stat(path); err != nil || !info.IsDir() { // an archive checks its folder itself
-				if err := (&output{flag: "-o", content: "the export", path: path}).claim(args[0]); err != nil {
+				if err := (&outputs.File{Flag: "-o", Content: "the export", Path: path}).Claim(args[0]); err != nil {
 					return err
 				}
 			}

@@ -45,15 +45,6 @@ func (d ownDesk) mychip(line string) *process {
 	return p
 }
 
-func (d ownDesk) prints(p *process, phrases ...string) {
-	d.t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(p.stdout.String(), phrase) {
-			d.t.Errorf("%q: standard output lacks %q:\n%s", p.Args[1:], phrase, &p.stdout)
-		}
-	}
-}
-
 func TestTheExampleIsAWholeCoremeshOutsideTheRepository(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it only starts processes")
@@ -63,7 +54,7 @@ func TestTheExampleIsAWholeCoremeshOutsideTheRepository(t *testing.T) {
 	d.write("chip.toml", "[[cores]]\ncount = 2\n[fir]\nlanes = 4\nhome = 1\n")
 	for _, engine := range []string{"auto", "closure"} {
 		run := d.mychip("run --platform chip.toml --engine " + engine + " --stats " + engine + ".json filter")
-		d.prints(run.expect(0, "fir.cycles 32,768, fir.jobs 2"), "core 0: the three filters agree", "core 1: the three filters agree")
+		mustContain(t, run.expect(0, "fir.cycles 32,768, fir.jobs 2").stdout.String(), "core 0: the three filters agree", "core 1: the three filters agree")
 	}
 	if auto, closure := readResult(t, filepath.Join(d.path, "auto.json")), readResult(t, filepath.Join(d.path, "closure.json")); !reflect.DeepEqual(auto, closure) {
 		t.Errorf("the engines differ:\n%v\n%v", auto, closure)
@@ -79,8 +70,8 @@ func TestTheExampleIsAWholeCoremeshOutsideTheRepository(t *testing.T) {
 
 	// The plain coremesh reads the results too.
 	const widest = "lanes/runs/fir.lanes=64,n=2/result.json"
-	d.prints(d.command("compare auto.json "+widest).expect(0), "The platform differs in fir.lanes: 4 before, 64 now", "counter fir.cycles")
-	d.prints(d.command("report "+widest).expect(0), "fir.lanes=64", "fir.jobs 2")
+	mustContain(t, d.command("compare auto.json "+widest).expect(0).stdout.String(), "The platform differs in fir.lanes: 4 before, 64 now", "counter fir.cycles")
+	mustContain(t, d.command("report "+widest).expect(0).stdout.String(), "fir.lanes=64", "fir.jobs 2")
 
 	d.write("batch.toml", "[[programs]]\nglob = 'programs/*.c'\n[[case]]\nset = 'fir.lanes=2'\nexpect.pattern = 'agree'\n")
 	d.mychip("batch batch.toml --out batch").expect(0)

@@ -13,12 +13,13 @@ import (
 )
 
 // enterFormat1 works in a copy of what commit 8879e75 wrote. The folders lack their plots and their copies of the program.
-func enterFormat1(t *testing.T) {
-	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS("testdata/format1")); err != nil {
+func enterFormat1(t *testing.T) desk {
+	d := newDesk(t, nil)
+	if err := os.CopyFS(d.path, os.DirFS("testdata/format1")); err != nil {
 		t.Fatal(err)
 	}
-	t.Chdir(folder)
+	t.Chdir(d.path)
+	return d
 }
 
 func succeed(t *testing.T, args ...string) (stdout string) {
@@ -28,15 +29,6 @@ func succeed(t *testing.T, args ...string) (stdout string) {
 		t.Fatalf("%q: exit code %d: %s", args, code, stderr)
 	}
 	return stdout
-}
-
-func textOf(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
 
 // leaves lists a JSON value's numbers and texts, each after its path.
@@ -59,7 +51,7 @@ func leaves(path string, value json.RawMessage) (all []string) {
 }
 
 func TestResultsOfFormat1OpenWhole(t *testing.T) {
-	enterFormat1(t)
+	d := enterFormat1(t)
 	stored, _ := filepath.Glob("*/runs/*/result.json")
 	if len(stored) != 6 {
 		t.Fatalf("the folders hold %q", stored)
@@ -71,7 +63,7 @@ func TestResultsOfFormat1OpenWhole(t *testing.T) {
 		}
 		again, _ := result.JSON()
 		kept := leaves("", again)
-		for _, leaf := range leaves("", []byte(textOf(t, path))) {
+		for _, leaf := range leaves("", []byte(d.read(path))) {
 			if !slices.Contains(kept, leaf) {
 				t.Errorf("%s has lost %s", path, leaf)
 			}
@@ -83,10 +75,10 @@ func TestResultsOfFormat1OpenWhole(t *testing.T) {
 }
 
 func TestATraceOfFormat1OpensWhole(t *testing.T) {
-	enterFormat1(t)
+	d := enterFormat1(t)
 	succeed(t, "export", "--format", "paje", "-o", "again.paje", "primes.trace")
-	if textOf(t, "again.paje") != textOf(t, "primes.paje") {
-		t.Errorf("the export differs from the release's:\n%s", textOf(t, "again.paje"))
+	if d.read("again.paje") != d.read("primes.paje") {
+		t.Errorf("the export differs from the release's:\n%s", d.read("again.paje"))
 	}
 	if report := succeed(t, "report", "primes.trace"); !strings.Contains(report, "MPI_Allreduce at primes.c:21") || !strings.Contains(report, "is_prime") {
 		t.Error(report)
@@ -95,9 +87,9 @@ func TestATraceOfFormat1OpensWhole(t *testing.T) {
 }
 
 func TestAPlatformFileOfFormat1OpensWhole(t *testing.T) {
-	enterFormat1(t)
+	d := enterFormat1(t)
 	printed := strings.Split(succeed(t, "platform", "--platform", "chip.toml"), "\n")
-	for line := range strings.SplitSeq(textOf(t, "chip.toml"), "\n") {
+	for line := range strings.SplitSeq(d.read("chip.toml"), "\n") {
 		if !strings.HasPrefix(line, "#") && !slices.Contains(printed, line) {
 			t.Errorf("%q is lost", line)
 		}

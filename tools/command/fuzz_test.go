@@ -9,6 +9,7 @@ import (
 
 	"github.com/coremesh/coremesh/tools/fuzz"
 	"github.com/coremesh/coremesh/tools/internal/batch"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 const fuzzedBatch = `format = 1
@@ -56,7 +57,7 @@ func FuzzBatchFile(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := batch.Read(path, "", runFlags{}, io.Discard); err != nil && string(content) == fuzzedBatch {
+		if _, err := batch.Read(path, "", runflags.Parser{}, io.Discard); err != nil && string(content) == fuzzedBatch {
 			t.Errorf("the intact file is refused: %v", err)
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 // Main runs the process's command line, and exits. Sweeps and batches start the program
@@ -69,7 +71,7 @@ func newRootCommand(extensions platform.Extensions) *cobra.Command {
 	)
 	root.AddCommand(newWrappedCommands(extensions)...)
 	for _, command := range root.Commands() {
-		readAsDecimal(command.Flags())
+		runflags.ReadAsDecimal(command.Flags())
 	}
 	addCompletion(root, extensions)
 	return root
@@ -97,6 +99,20 @@ func (w *checkedWriter) Write(text []byte) (int, error) {
 	size, err := w.out.Write(text)
 	w.err = cmp.Or(w.err, err)
 	return size, err
+}
+
+// acceptMpirunSpelling lets every command that has -n take -np too.
+func acceptMpirunSpelling(root *cobra.Command, args []string) []string {
+	if len(args) > 1 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		last := len(args) - 1 // the word to complete
+		return slices.Concat(args[:1], acceptMpirunSpelling(root, args[1:last]), args[last:])
+	}
+	command, _, err := root.Find(args)
+	if err != nil || command.Flags().ShorthandLookup("n") == nil {
+		return args
+	}
+	start := slices.Index(args, command.Name()) + 1
+	return slices.Concat(args[:start], runflags.Respell(command.Flags(), args[start:]))
 }
 
 // execute returns the process's exit code. Any error but an exitCode is one of set-up.

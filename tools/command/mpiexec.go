@@ -15,6 +15,7 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/internal/mpiexec"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 const mpiexecHelp = `Run programs as the mpiexec of MPICH and of Open MPI does: quietly, in the working directory,
@@ -67,8 +68,8 @@ func runLaunch(parent *cobra.Command, extensions platform.Extensions, launch mpi
 	run := options.command()
 	parent.Root().AddCommand(run)
 	flags := run.Flags()
-	readAsDecimal(flags)
-	words = respell(flags, words)
+	runflags.ReadAsDecimal(flags)
+	words = runflags.Respell(flags, words)
 	run.SetContext(context.WithValue(parent.Context(), commandLineKey{}, words))
 	options.quiet, options.job.IO.TagOutput, options.job.Limits.Timeout = true, launch.TagOutput, launch.Timeout
 	if err := flags.Parse(words); err != nil {
@@ -89,7 +90,7 @@ func runLaunch(parent *cobra.Command, extensions platform.Extensions, launch mpi
 // countRanks sets the flags that `run -n 1 a : -n 2 b` would.
 func countRanks(flags *pflag.FlagSet, programs []mpiexec.Program) (err error) {
 	if len(programs) > 1 {
-		err = flags.Set(programsFlag, strconv.Itoa(len(programs)))
+		err = flags.Set(runflags.ProgramsFlag, strconv.Itoa(len(programs)))
 	}
 	for group, program := range programs {
 		if program.Ranks != 0 && group == 0 {

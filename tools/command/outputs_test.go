@@ -80,16 +80,6 @@ int main(int argc, char **argv) {
 }
 `
 
-func (d desk) open(name string, flag int) *os.File {
-	d.t.Helper()
-	file, err := os.OpenFile(filepath.Join(d.path, name), flag, 0o666)
-	if err != nil {
-		d.t.Fatal(err)
-	}
-	d.t.Cleanup(func() { file.Close() })
-	return file
-}
-
 func TestOutputsReplaceNoInputByAnyName(t *testing.T) {
 	skipIfShort(t)
 	inputs := map[string]string{"count.c": counter, "table.inc": "int table;\n", "data": "12345", "cpu.pprof": "mine", "empty": ""}

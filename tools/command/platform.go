@@ -7,17 +7,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 func newPlatformCommand(extensions platform.Extensions) *cobra.Command {
-	flags := chipFlags{extensions: extensions}
+	flags := runflags.Chip{Extensions: extensions}
 	command := &cobra.Command{
 		Use:     "platform [flags]",
 		Short:   "Print the commented platform file that equals these flags",
 		Example: "  coremesh platform -n 64 --noc torus --set cores.clock=500MHz > chip.toml",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			chip, _, err := flags.chip()
+			chip, _, err := flags.Read()
 			if err != nil {
 				return err
 			}
@@ -35,6 +36,6 @@ func newPlatformCommand(extensions platform.Extensions) *cobra.Command {
 		},
 	}
 	command.Flags().SortFlags = false
-	flags.register(command.Flags())
+	flags.Register(command.Flags())
 	return command
 }

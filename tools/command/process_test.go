@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/coremesh/coremesh/platform"
 )
 
 // asCommand makes the test binary act as the coremesh command.
@@ -86,4 +89,46 @@ func lineOf(t *testing.T, path, label string) string {
 		t.Fatalf("%s has no label %s (%v)", path, label, err)
 	}
 	return fmt.Sprintf("%s:%d", filepath.Base(path), strings.Count(before, "\n")+1)
+}
+
+// inProcess runs a command that starts no simulation of its own on the terminal.
+func inProcess(args ...string) (exitCode int, stdout, stderr string) {
+	var out, diagnostics strings.Builder
+	root := newRootCommand(platform.Extensions{})
+	root.SetOut(&out)
+	root.SetErr(&diagnostics)
+	exitCode = execute(root, args)
+	return exitCode, out.String(), diagnostics.String()
+}
+
+func mustContain(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q is not in\n%s", phrase, text)
+		}
+	}
+}
+
+func (p *process) begin() *process {
+	p.t.Helper()
+	if err := p.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	return p
+}
+
+func waitUntil(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); !condition(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("it never came true that %s", what)
+		}
+	}
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("mostly starts processes")
+	}
 }

@@ -24,3 +24,17 @@ func TestTheProgressLineSparesAnUnfinishedLine(t *testing.T) {
 		t.Errorf("the terminal got %q", &terminal)
 	}
 }
+
+func TestTheProgressLineGivesWayToOutput(t *testing.T) {
+	var terminal strings.Builder
+	var job platform.Job
+	job.IO.Stdout = &terminal
+	line := newProgressLine(&terminal)
+	line.started = line.started.Add(-progressDelay)
+	line.follow(&job)
+	job.Progress(machine.Progress{Time: 1_234_567, Instructions: 5000, Cores: 4, Finished: 1})
+	job.IO.Stdout.Write([]byte("output\n"))
+	if want := ": 1.234us simulated, 5,000 instructions, 1 of 4 ranks done" + eraseLine + "output\n"; !strings.HasSuffix(terminal.String(), want) {
+		t.Errorf("the terminal got %q, want it to end in %q", &terminal, want)
+	}
+}

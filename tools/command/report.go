@@ -8,12 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coremesh/coremesh/tools/internal/outputs"
 	"github.com/coremesh/coremesh/tools/internal/report"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/trace"
 )
 
 func newReportCommand() *cobra.Command {
-	page := output{flag: "-o", content: "the page"}
+	page := outputs.File{Flag: "-o", Content: "the page"}
 	var detail trace.Window
 	command := &cobra.Command{
 		Use:   "report [flags] PATH",
@@ -24,8 +26,8 @@ func newReportCommand() *cobra.Command {
 			if len(args) != 1 {
 				return errors.New("report needs one file, written by `coremesh run --trace FILE` or `--stats FILE`, or the folder of a sweep's point or a batch's run")
 			}
-			if page.path != "" {
-				if err := page.claim(append(filesIn(args[0]), args[0])...); err != nil {
+			if page.Path != "" {
+				if err := page.Claim(append(filesIn(args[0]), args[0])...); err != nil {
 					return err
 				}
 			}
@@ -33,16 +35,16 @@ func newReportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if page.path == "" {
+			if page.Path == "" {
 				_, err = fmt.Fprint(command.OutOrStdout(), r.Text())
 				return err
 			}
 			return writePage(r, detail, &page)
 		},
 	}
-	command.Flags().StringVarP(&page.path, "output", "o", "", "write one HTML page to `FILE`")
+	command.Flags().StringVarP(&page.Path, "output", "o", "", "write one HTML page to `FILE`")
 	command.Flags().Func("detail", "in a long trace, keep single events on the page for the time `FROM-TO` (default: the middle)", func(text string) (err error) {
-		detail, err = parseWindow(text)
+		detail, err = runflags.ParseWindow(text)
 		return err
 	})
 	return command
@@ -59,11 +61,11 @@ func filesIn(folder string) (paths []string) {
 	return paths
 }
 
-func writePage(r *report.Report, detail trace.Window, out *output) error {
+func writePage(r *report.Report, detail trace.Window, out *outputs.File) error {
 	page, err := r.Page(detail)
 	if err != nil {
 		return err
 	}
-	out.Write(page) // commit has the error
-	return out.commit()
+	out.Write(page) // Commit has the error
+	return out.Commit()
 }

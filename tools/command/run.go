@@ -15,14 +15,16 @@ import (
 	"github.com/coremesh/coremesh/internal/hostio"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/outputs"
+	"github.com/coremesh/coremesh/tools/internal/resolve"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 type runOptions struct {
-	chip        chipFlags
-	job         jobFlags
-	programs    resolver
-	outputs     runOutputs
-	trace       platform.Trace
+	chip        runflags.Chip
+	job         runflags.Job
+	programs    resolve.Resolver
+	outputs     outputs.Run
 	debug       debugFlags
 	hostProfile string
 	quiet       bool
@@ -34,7 +36,7 @@ func newRunCommand(extensions platform.Extensions) *cobra.Command {
 }
 
 func newRunOptions(extensions platform.Extensions) *runOptions {
-	return &runOptions{chip: chipFlags{extensions: extensions}, programs: resolver{extensions}}
+	return &runOptions{chip: runflags.Chip{Extensions: extensions}, programs: resolve.Resolver{Extensions: extensions}}
 }
 
 func (o *runOptions) command() *cobra.Command {
@@ -45,7 +47,7 @@ func (o *runOptions) command() *cobra.Command {
 			"PROGRAM is an ELF file, a C, C++ or Fortran source, or the name of an example. Flags end at PROGRAM.",
 		Example: "  coremesh run -n 256 ring\n  coremesh run -n 16 --stats result.json solver.c input.txt",
 		RunE: func(command *cobra.Command, args []string) error {
-			commands, err := splitPrograms(command.Flags(), args)
+			commands, err := runflags.SplitPrograms(command.Flags(), args)
 			if err != nil {
 				return err
 			}
@@ -55,26 +57,24 @@ func (o *runOptions) command() *cobra.Command {
 	flags := command.Flags()
 	flags.SetInterspersed(false)
 	flags.SortFlags = false
-	o.chip.register(flags)
-	o.job.register(flags)
-	flags.StringVar(&o.outputs.stats.path, "stats", "", "write the result as JSON to `FILE`")
-	flags.StringVar(&o.outputs.trace.path, "trace", "", "record the run in `FILE`, for coremesh report and export")
-	registerTraceSelection(flags, &o.trace)
+	o.chip.Register(flags)
+	o.job.Register(flags)
+	flags.StringVar(&o.outputs.Stats.Path, "stats", "", "write the result as JSON to `FILE`")
+	flags.StringVar(&o.outputs.Trace.Path, "trace", "", "record the run in `FILE`, for coremesh report and export")
+	runflags.RegisterTraceSelection(flags, &o.job.Trace)
 	o.debug.register(flags)
 	flags.StringVar(&o.hostProfile, "host-profile", "", "profile the simulator into the working directory; `KIND` is "+profileKindNames())
-	flags.StringVar(&o.outputs.code.path, "host-code", "", "list the generated machine code, beside its IR, in `FILE`")
+	flags.StringVar(&o.outputs.Code.Path, "host-code", "", "list the generated machine code, beside its IR, in `FILE`")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print no progress and no summary")
 	withdrawFirst(command, func() error {
-		outputs := &o.outputs
-		outputs.instructions.path, outputs.profile.path = o.debug.listing, profileKinds()[o.hostProfile].file
-		outputs.withdraw(o.chip.file)
-		return outputs.mistake
+		o.outputs.Instructions.Path, o.outputs.Profile.Path = o.debug.listing, profileKinds()[o.hostProfile].file
+		return o.outputs.Withdraw(o.chip.File)
 	})
 	return command
 }
 
 func (o *runOptions) run(command *cobra.Command, commands []platform.Command) error {
-	chip, description, err := o.chip.chip()
+	chip, description, err := o.chip.Read()
 	if err != nil {
 		return err
 	}
@@ -87,8 +87,8 @@ func (o *runOptions) run(command *cobra.Command, commands []platform.Command) er
 	if program == "" && slices.ContainsFunc(chip.Cores, func(g platform.CoreGroup) bool { return g.Program == "" }) {
 		return errors.New("run needs a program: try `coremesh run -n 4 hello`")
 	}
-	job := o.job.job(o.programs, program, args)
-	job.Trace = o.trace
+	job := o.job.Job
+	job.Program, job.Args, job.Resolve = program, args, o.programs.ELF
 	job.IO.Stdin, job.IO.Stdout, job.IO.Stderr = os.Stdin, os.Stdout, os.Stderr
 	job.IO.Interactive = isTerminal(os.Stdin)
 	if o.noInput {
@@ -100,8 +100,8 @@ func (o *runOptions) run(command *cobra.Command, commands []platform.Command) er
 	patience, release := context.WithTimeout(ctx, cmp.Or(job.Limits.Timeout, math.MaxInt64))
 	defer release()
 	stderr := hostio.NewWriter(os.Stderr, patience.Done())
-	o.outputs.attach(&job, o.programs, stop, patience.Done())
-	stopDebugging, err := o.debug.start(&job, o.programs, chip.CoreCount(), o.outputs.instructions.File)
+	o.outputs.Attach(&job, o.programs, stop, patience.Done())
+	stopDebugging, err := o.debug.start(&job, o.programs, chip.CoreCount(), o.outputs.Instructions.File)
 	if err != nil {
 		return err
 	}
@@ -109,15 +109,15 @@ func (o *runOptions) run(command *cobra.Command, commands []platform.Command) er
 	if isTerminal(os.Stderr) && !o.quiet && job.Debugger == nil {
 		progress.follow(&job)
 	}
-	stopProfile, err := startProfile(o.hostProfile, o.outputs.profile.File)
+	stopProfile, err := startProfile(o.hostProfile, o.outputs.Profile.File)
 	if err != nil {
 		return err
 	}
 	result, err := platform.Run(ctx, chip, job)
 	err = cmp.Or(err, stopDebugging(), stopProfile())
 	progress.clear()
-	if result == nil || o.outputs.conflict != nil {
-		if conflict := o.outputs.discard(); conflict != nil {
+	if result == nil || o.outputs.HasConflict() {
+		if conflict := o.outputs.Discard(); conflict != nil {
 			return conflict
 		}
 	}
@@ -130,7 +130,7 @@ func (o *runOptions) run(command *cobra.Command, commands []platform.Command) er
 	if !o.quiet {
 		printSummary(stderr, result)
 	}
-	err = cmp.Or(o.outputs.commit(result), err)
+	err = cmp.Or(o.outputs.Commit(result), err)
 	if errors.Is(err, hostio.ErrAbandoned) {
 		fmt.Fprintln(stderr, "coremesh:", err)
 		return exitCode(cmp.Or(result.ExitCode, machine.ExitSetup))

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coremesh/coremesh/machine"
-	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/resolve"
 )
 
 const plain = "testdata/plain.c"
@@ -79,7 +78,7 @@ func TestCtrlC(t *testing.T) {
 }
 
 func TestBadInputGetsOneLine(t *testing.T) {
-	program, err := resolver{}.resolve(plain, "")
+	program, err := resolve.Resolver{}.ELF(plain, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,20 +126,6 @@ func TestHostProfile(t *testing.T) {
 	p.expect(0)
 	if info, err := os.Stat(filepath.Join(p.Dir, "cpu.pprof")); err != nil || info.Size() == 0 {
 		t.Errorf("no profile: %v", err)
-	}
-}
-
-func TestTheProgressLineGivesWayToOutput(t *testing.T) {
-	var terminal strings.Builder
-	var job platform.Job
-	job.IO.Stdout = &terminal
-	line := newProgressLine(&terminal)
-	line.started = line.started.Add(-progressDelay)
-	line.follow(&job)
-	job.Progress(machine.Progress{Time: 1_234_567, Instructions: 5000, Cores: 4, Finished: 1})
-	job.IO.Stdout.Write([]byte("output\n"))
-	if want := ": 1.234us simulated, 5,000 instructions, 1 of 4 ranks done" + eraseLine + "output\n"; !strings.HasSuffix(terminal.String(), want) {
-		t.Errorf("the terminal got %q, want it to end in %q", &terminal, want)
 	}
 }
 

@@ -9,13 +9,14 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/sweep"
 )
 
 const defaultSweepOutput = 256 * sim.MiB
 
 func newSweepCommand(extensions platform.Extensions) *cobra.Command {
-	s := sweep.Sweep{FlagSet: runFlags{extensions}}
+	s := sweep.Sweep{Parser: runflags.Parser{Extensions: extensions}}
 	var folder folderFlags
 	command := &cobra.Command{
 		Use:   "sweep [flags] --out DIR PROGRAM [ARGS]",
@@ -28,7 +29,7 @@ func newSweepCommand(extensions platform.Extensions) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			var err error
 			s.Program = os.Args[0]
-			s.Commands, err = splitPrograms(command.Flags(), args)
+			s.Commands, err = runflags.SplitPrograms(command.Flags(), args)
 			if err != nil {
 				return err
 			}
@@ -54,7 +55,7 @@ func newSweepCommand(extensions platform.Extensions) *cobra.Command {
 	flags.StringArrayVar(&s.Budget, "budget", nil, "pick the best point within `LIMITS` on time, energy, area, power or cores, as in area=10mm2,power=2W")
 	flags.StringVar(&s.Stdin, "stdin", "", "give every run `FILE` as standard input, or for - this command's own")
 	flags.TextVar(&s.MaxOutput, "max-output", defaultSweepOutput, "fail a point that writes more than `SIZE`")
-	runFlags{extensions}.record(flags, &s.Flags)
+	runflags.Record(flags, &s.Flags)
 	withdrawFirst(command, func() error {
 		inputs := []string{s.Stdin, os.Stdin.Name()}
 		for _, flag := range s.Flags {

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
@@ -168,9 +169,9 @@ func TestRunThatOutgrowsItsShareGetsTheWholeHost(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer folder.Close()
-	planner := runs.Planner{Folder: folder, Flags: runFlags{}}
+	planner := runs.Planner{Folder: folder, Parser: runflags.Parser{}}
 	var specs []*runs.Spec
-	for _, flags := range [][]runs.Flag{nil, {{Name: "seed", Value: "1"}, {Name: "host-mem", Value: "1MiB"}}} {
+	for _, flags := range [][]runflags.Flag{nil, {{Name: "seed", Value: "1"}, {Name: "host-mem", Value: "1MiB"}}} {
 		spec, err := planner.Plan(runs.Request{Flags: flags, Program: probeSource(t), Args: []string{"touch", "100000000"}, MaxOutput: 1})
 		specs = append(specs, spec)
 		if err != nil {

@@ -4,19 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/coremesh/coremesh/platform"
 )
-
-// inProcess runs a command that starts no simulation of its own on the terminal.
-func inProcess(args ...string) (exitCode int, stdout, stderr string) {
-	var out, diagnostics strings.Builder
-	root := newRootCommand(platform.Extensions{})
-	root.SetOut(&out)
-	root.SetErr(&diagnostics)
-	exitCode = execute(root, args)
-	return exitCode, out.String(), diagnostics.String()
-}
 
 func TestACopiedExampleCompiles(t *testing.T) {
 	t.Chdir(t.TempDir())

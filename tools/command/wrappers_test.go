@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/resolve"
 )
 
 // awkwardFolder has what a shell, CMake or Meson might take for syntax.
@@ -145,8 +148,7 @@ func TestMpiexecGivesProgramsTheUsersSurroundings(t *testing.T) {
 func TestGDBReadsAProgramWithALauncher(t *testing.T) {
 	w := newWrapped(t, "bin", map[string]string{"survey.c": surveyor})
 	w.shell(`mpicc survey.c`).expect(0)
-	var job jobFlags
-	run := job.job(resolver{}, "", nil)
+	run := platform.Job{Resolve: resolve.Resolver{}.ELF}
 	removeCopies := unwrapPrograms(&run)
 	path, err := run.Resolve(filepath.Join(w.path, "a.out"), "")
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/internal/outfile"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
@@ -27,7 +28,7 @@ type Batch struct {
 	TrustBuilds bool
 
 	document *document
-	flagSet  runs.FlagSet
+	parser   runflags.Parser
 	notes    io.Writer
 	rows     []*row
 	// named has the programs that cases and platforms name, by path.
@@ -45,7 +46,7 @@ type row struct {
 
 // Read finds every mistake in the file that it can before anything is built, and may return a batch
 // with it. The results will go to the folder out. Long waits are explained in notes.
-func Read(path, out string, flagSet runs.FlagSet, notes io.Writer) (*Batch, error) {
+func Read(path, out string, parser runflags.Parser, notes io.Writer) (*Batch, error) {
 	d, err := readDocument(path)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func Read(path, out string, flagSet runs.FlagSet, notes io.Writer) (*Batch, erro
 	if runs.IsFolder(out) {
 		d.results = outfile.RealPath(out)
 	}
-	b, keys := &Batch{document: d, flagSet: flagSet, notes: notes, named: map[string]*program{}}, d.root.byKey
+	b, keys := &Batch{document: d, parser: parser, notes: notes, named: map[string]*program{}}, d.root.byKey
 	if format := keys["format"]; format != nil && format.text() != fileFormat {
 		format.failf("this coremesh reads format %s, not %q: use a newer one", fileFormat, format.Text)
 	}
@@ -69,12 +70,12 @@ func Read(path, out string, flagSet runs.FlagSet, notes io.Writer) (*Batch, erro
 	programs := b.readAllPrograms(keys["programs"])
 	crossed, labels, uses := false, map[[2]string]bool{}, map[string]int{}
 	for i, table := range keys["case"].tables() {
-		c := readCase(defaults, table, flagSet)
+		c := readCase(defaults, table, parser)
 		crossed = crossed || c.program == ""
 		if c.name == "" {
 			c.name = c.defaultName(i, uses)
 		}
-		for _, v := range c.variants(flagSet) {
+		for _, v := range c.variants(parser) {
 			for _, p := range b.programsFor(v, programs) {
 				if labels[[2]string{p.name, v.label()}] {
 					table.failf("%q comes twice: give each case a name of its own", v.label())
@@ -139,7 +140,7 @@ func (b *Batch) relative(path string) string {
 
 // Plan builds the programs. It returns a spec for each row, or nil where the build has failed.
 func (b *Batch) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, error) {
-	builder := &builder{folder: folder, extensions: b.flagSet.Extensions(), bySource: map[buildKey]*build{}, tools: map[string]*toolset{}, trusted: b.TrustBuilds}
+	builder := &builder{folder: folder, extensions: b.parser.Extensions, bySource: map[buildKey]*build{}, tools: map[string]*toolset{}, trusted: b.TrustBuilds}
 	needs := make([]map[runs.Source]*build, len(b.rows))
 	for i, r := range b.rows {
 		needs[i] = map[runs.Source]*build{}
@@ -160,7 +161,7 @@ func (b *Batch) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, er
 	if err := builder.buildAll(ctx, b.notes); err != nil {
 		return nil, err
 	}
-	planner, specs := runs.Planner{Folder: folder, Flags: b.flagSet}, make([]*runs.Spec, len(b.rows))
+	planner, specs := runs.Planner{Folder: folder, Parser: b.parser}, make([]*runs.Spec, len(b.rows))
 	staged := map[*testCase]runs.Request{}
 	for i, r := range b.rows {
 		inputs, known := staged[r.testCase]

@@ -14,6 +14,7 @@ import (
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/tools/cc"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
@@ -29,7 +30,7 @@ type testCase struct {
 	name    string
 	program string // empty if the case is for all programs
 	args    []string
-	flags   []runs.Flag
+	flags   []runflags.Flag
 	// lists are the flags that make a run for each of their values.
 	lists        []flagList
 	stdin        []byte
@@ -50,7 +51,7 @@ func caseKeys() []string {
 }
 
 // readCase lets a case's keys replace the defaults', but for those that may be repeated, which add up.
-func readCase(defaults, table *node, flagSet runs.FlagSet) *testCase {
+func readCase(defaults, table *node, parser runflags.Parser) *testCase {
 	get := func(key string) *node { return cmp.Or(table.byKey[key], defaults.byKey[key]) }
 	c := &testCase{table: table, args: get("args").words(), maxOutput: defaultMaxOutput, inputs: map[string]string{}}
 	program := get("program").text()
@@ -63,7 +64,7 @@ func readCase(defaults, table *node, flagSet runs.FlagSet) *testCase {
 		limit.check(c.maxOutput.UnmarshalText([]byte(limit.text())))
 	}
 	if get("timeout") == nil {
-		c.flags = append(c.flags, runs.Flag{Name: "timeout", Value: defaultTimeout})
+		c.flags = append(c.flags, runflags.Flag{Name: "timeout", Value: defaultTimeout})
 	}
 	for _, t := range []*node{defaults, table} {
 		c.readStdin(t)
@@ -73,7 +74,7 @@ func readCase(defaults, table *node, flagSet runs.FlagSet) *testCase {
 		}
 		for _, value := range t.children {
 			if !slices.Contains(caseKeys(), value.key) {
-				c.readFlag(value, get(value.key) != value, flagSet)
+				c.readFlag(value, get(value.key) != value, parser)
 			}
 		}
 	}
@@ -135,12 +136,12 @@ func (c *testCase) readInputs(list *node) {
 	}
 }
 
-func (c *testCase) readFlag(value *node, replaced bool, flagSet runs.FlagSet) {
+func (c *testCase) readFlag(value *node, replaced bool, parser runflags.Parser) {
 	name := strings.ReplaceAll(value.key, "_", "-")
 	if name == runs.CoresParameter {
 		name = "cores"
 	}
-	repeatable, found := flagSet.Lookup(name)
+	repeatable, found := runflags.Lookup(name)
 	switch {
 	case !found:
 		value.failf("unknown key: use %s, or a flag of `coremesh sweep` that describes a run, such as n, platform or timeout", strings.Join(caseKeys(), ", "))
@@ -166,11 +167,11 @@ func (c *testCase) readFlag(value *node, replaced bool, flagSet runs.FlagSet) {
 	for _, text := range values {
 		// A platform's key may need the rest of the chip, so the whole case is checked later.
 		if name != "set" && name != "cores" && name != "platform" {
-			_, _, _, err := flagSet.Parse([]runs.Flag{{Name: name, Value: text}})
+			_, _, _, err := parser.Parse([]runflags.Flag{{Name: name, Value: text}})
 			value.check(err)
 		}
 		if repeatable || value.Shape == tomlfile.Scalar {
-			c.flags = append(c.flags, runs.Flag{Name: name, Value: text})
+			c.flags = append(c.flags, runflags.Flag{Name: name, Value: text})
 		}
 	}
 	if !repeatable && value.Shape == tomlfile.List {
@@ -187,7 +188,7 @@ func (c *testCase) readSettings(table *node, prefix string) {
 		if value.Shape == tomlfile.Table {
 			c.readSettings(value, prefix+value.key+".")
 		} else {
-			c.flags = append(c.flags, runs.Flag{Name: "set", Value: prefix + value.key + "=" + value.text()})
+			c.flags = append(c.flags, runflags.Flag{Name: "set", Value: prefix + value.key + "=" + value.text()})
 		}
 	}
 }
@@ -203,7 +204,7 @@ type variant struct {
 	checks []expectation
 }
 
-func (c *testCase) variants(flagSet runs.FlagSet) (variants []*variant) {
+func (c *testCase) variants(parser runflags.Parser) (variants []*variant) {
 	var sizes []int
 	for _, list := range c.lists {
 		sizes = append(sizes, len(list.values))
@@ -214,10 +215,10 @@ func (c *testCase) variants(flagSet runs.FlagSet) (variants []*variant) {
 		v := &variant{testCase: c, request: runs.Request{MaxOutput: c.maxOutput}}
 		for i, list := range c.lists {
 			v.parameters = append(v.parameters, runs.Parameter{Name: runs.ParameterName(list.name), Value: list.written[choice[i]]})
-			v.request.Flags = append(v.request.Flags, runs.Flag{Name: list.name, Value: list.values[choice[i]]})
+			v.request.Flags = append(v.request.Flags, runflags.Flag{Name: list.name, Value: list.values[choice[i]]})
 		}
 		v.request.Flags = append(v.request.Flags, c.flags...)
-		chip, _, _, err := flagSet.Parse(v.request.Flags)
+		chip, _, _, err := parser.Parse(v.request.Flags)
 		c.table.check(err)
 		if err != nil {
 			return nil

@@ -14,29 +14,14 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 const maxProgram = sim.GiB
 
-// Flag is one flag of `coremesh run`, by its long name.
-type Flag struct{ Name, Value string }
-
-// FlagSet is what this package knows of the flags of `coremesh run`.
-type FlagSet interface {
-	// Lookup reports whether there is such a flag, and whether its uses add up.
-	Lookup(name string) (repeatable, found bool)
-	// Parse reads flags. Of them, rest are those that are neither in the chip nor in the
-	// job's environment, in a form that means the same in any process.
-	Parse(flags []Flag) (chip platform.Chip, job platform.Job, rest []Flag, err error)
-	// ParseJob reads such a rest.
-	ParseJob(flags []Flag) (platform.Job, error)
-	// Extensions are those that the flags' chips have.
-	Extensions() platform.Extensions
-}
-
 // Request is a run as its user describes it.
 type Request struct {
-	Flags   []Flag
+	Flags   []runflags.Flag
 	Program string
 	Args    []string
 	// Commands, if there are any, say what each group of cores runs.
@@ -54,7 +39,7 @@ type Spec struct {
 	Key       string
 	Cores     int
 	Chip      []byte // as JSON
-	Flags     []Flag
+	Flags     []runflags.Flag
 	Program   string
 	Args      []string
 	ELFs      map[Source]Blob
@@ -73,7 +58,7 @@ type Source struct{ Program, ISA string }
 // Planner turns requests into specs. It resolves each program once.
 type Planner struct {
 	Folder *Folder
-	Flags  FlagSet
+	Parser runflags.Parser
 	// Resolve, if set, takes the place of the job's.
 	Resolve func(program, isa string) (elfPath string, err error)
 	elfs    map[Source]Blob
@@ -81,7 +66,7 @@ type Planner struct {
 
 // Plan compiles what a request needs, and copies it into the folder.
 func (p *Planner) Plan(r Request) (*Spec, error) {
-	chip, job, flags, err := p.Flags.Parse(r.Flags)
+	chip, job, flags, err := p.Parser.Parse(r.Flags)
 	if err != nil {
 		return nil, err
 	}
@@ -119,8 +104,8 @@ func (p *Planner) Plan(r Request) (*Spec, error) {
 		}
 		programs = append(programs, filepath.Base(source.Program), string(s.ELFs[source]))
 	}
-	keyed := slices.DeleteFunc(slices.Clone(flags), func(f Flag) bool { return f.Name == "timeout" || f.Name == "host-mem" })
-	slices.SortStableFunc(keyed, func(a, b Flag) int { return cmp.Compare(a.Name, b.Name) })
+	keyed := slices.DeleteFunc(slices.Clone(flags), func(f runflags.Flag) bool { return f.Name == "timeout" || f.Name == "host-mem" })
+	slices.SortStableFunc(keyed, func(a, b runflags.Flag) int { return cmp.Compare(a.Name, b.Name) })
 	s.Key = digest(fmt.Appendf(nil, "%s %s %q %q %q %q %s %s %d", p.Folder.simulator.digest, s.Chip, programs, r.Args, keyed, s.Env, r.Stdin, r.Root, r.MaxOutput))
 	return s, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 // WorkerCommand is the hidden command of coremesh that calls Serve.
@@ -40,7 +41,7 @@ type answer struct {
 
 // Serve is a worker process: it makes one run after another, which spares each the start
 // of a process. It stops at once when the orders end, as when its parent is killed.
-func Serve(flags FlagSet, orders io.Reader, answers io.Writer) error {
+func Serve(extensions platform.Extensions, orders io.Reader, answers io.Writer) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	queue := make(chan order)
 	go func() {
@@ -56,7 +57,7 @@ func Serve(flags FlagSet, orders io.Reader, answers io.Writer) error {
 	}()
 	encoder, in := gob.NewEncoder(answers), &inputs{}
 	for o := range queue {
-		e, started := execution{order: o, flags: flags, inputs: in}, time.Now()
+		e, started := execution{order: o, extensions: extensions, inputs: in}, time.Now()
 		var a answer
 		if err := e.carryOut(ctx); errors.Is(err, errCrowded) {
 			a.Crowded = true
@@ -79,14 +80,14 @@ var errCrowded = errors.New("the run needs more than its share of memory")
 // execution is an order under way.
 type execution struct {
 	order
-	flags     FlagSet
-	inputs    *inputs
-	workshop  string
-	meter     meter
-	seen      map[string]sighting
-	stdin     io.Reader
-	readStdin atomic.Bool
-	rationed  bool // its limit on memory is its share
+	extensions platform.Extensions
+	inputs     *inputs
+	workshop   string
+	meter      meter
+	seen       map[string]sighting
+	stdin      io.Reader
+	readStdin  atomic.Bool
+	rationed   bool // its limit on memory is its share
 }
 
 // carryOut stores the run, unless there is an error or its input has changed under it.
@@ -136,7 +137,7 @@ func (e *execution) simulate(ctx context.Context) (*platform.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	chip, err := e.flags.Extensions().DecodeChip(e.Spec.Chip)
+	chip, err := e.extensions.DecodeChip(e.Spec.Chip)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +177,7 @@ func (e *execution) simulate(ctx context.Context) (*platform.Result, error) {
 }
 
 func (e *execution) job() (platform.Job, error) {
-	job, err := e.flags.ParseJob(e.Spec.Flags)
+	job, err := runflags.ParseJob(e.Spec.Flags)
 	job.Program, job.Args, job.Threads = e.Spec.Program, e.Spec.Args, cmp.Or(job.Threads, e.Threads)
 	job.Resolve = func(program, isa string) (string, error) {
 		return e.Store.blobPath(e.Spec.ELFs[Source{program, isa}]), nil

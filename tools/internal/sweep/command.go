@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/coremesh/coremesh/tools/internal/runs"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
 // command returns a line for a POSIX shell that makes a point's run again, in the sweep's working directory.
@@ -15,7 +15,7 @@ func (s *Sweep) command(p *point) string {
 	words := []string{quote(s.Program), "run"}
 	for _, flag := range p.flags {
 		switch flag.Name {
-		case "programs": // the colons say it
+		case runflags.ProgramsFlag: // the colons say it
 		case "cores":
 			words = append(words, "-n", quote(flag.Value))
 		case "env":
@@ -52,7 +52,7 @@ func (s *Sweep) variable(p *point, assignment string) string {
 	name, value, assigned := strings.Cut(assignment, "=")
 	for _, parameter := range p.parameters {
 		for _, given := range s.Flags {
-			if value == parameter.Value && given == (runs.Flag{Name: "env", Value: name + "={" + parameter.Name + "}"}) {
+			if value == parameter.Value && given == (runflags.Flag{Name: "env", Value: name + "={" + parameter.Name + "}"}) {
 				return quote(assignment)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/coremesh/coremesh/tools/internal/account"
-	"github.com/coremesh/coremesh/tools/internal/runs"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/words"
 )
 
@@ -59,7 +59,7 @@ func (a *analysis) growths(p *point) string {
 	if p.scaling.account.Share(account.ExtraWork) < account.Notable {
 		return ""
 	}
-	if !slices.ContainsFunc(p.flags, func(f runs.Flag) bool { return f.Name == "trace" }) {
+	if !slices.ContainsFunc(p.flags, func(f runflags.Flag) bool { return f.Name == "trace" }) {
 		return " With --trace NAME, the sweep says which functions have that extra work."
 	}
 	run, err := a.explain(p)

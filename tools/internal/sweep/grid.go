@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
@@ -29,7 +30,7 @@ type grid struct {
 func newGrid(s *Sweep) (*grid, error) {
 	g := &grid{}
 	for _, flag := range s.Flags {
-		if err := g.addFlag(flag, s.FlagSet); err != nil {
+		if err := g.addFlag(flag); err != nil {
 			return nil, fmt.Errorf("--%s: %w", flag.Name, err)
 		}
 	}
@@ -54,17 +55,17 @@ func (g *grid) index(name string) int {
 	return slices.IndexFunc(g.axes, func(a axis) bool { return a.name == name && !a.fixed })
 }
 
-func (g *grid) addFlag(flag runs.Flag, set runs.FlagSet) error {
+func (g *grid) addFlag(flag runflags.Flag) error {
 	a := axis{name: runs.ParameterName(flag.Name), flag: flag.Name}
 	switch {
-	case slices.Contains([]string{"env", "programs", "region", "root"}, flag.Name) || strings.HasPrefix(flag.Name, "trace"):
+	case slices.Contains([]string{"env", runflags.ProgramsFlag, "region", "root"}, flag.Name) || strings.HasPrefix(flag.Name, "trace"):
 		a.values, a.fixed = []string{flag.Value}, true
 		g.axes = append(g.axes, a)
 		return nil
 	case flag.Name == "set" || flag.Name == "collective":
 		return g.addAssignments(flag)
 	}
-	if repeatable, _ := set.Lookup(flag.Name); repeatable {
+	if repeatable, _ := runflags.Lookup(flag.Name); repeatable {
 		for use := 2; g.index(a.name) >= 0; use++ {
 			a.name = fmt.Sprint(flag.Name, use)
 		}
@@ -73,7 +74,7 @@ func (g *grid) addFlag(flag runs.Flag, set runs.FlagSet) error {
 }
 
 // addAssignments reads KEY=A,B, which another KEY=C,D may follow.
-func (g *grid) addAssignments(flag runs.Flag) error {
+func (g *grid) addAssignments(flag runflags.Flag) error {
 	assignment := regexp.MustCompile(`(?s)^\s*([\w.]+)\s*=(.*)`)
 	for items := splitList(flag.Value); len(items) > 0; {
 		parts := assignment.FindStringSubmatch(items[0])
@@ -222,7 +223,7 @@ func (g *grid) point(values []string) *point {
 	fill := p.parameters.Filler()
 	for i, a := range g.axes {
 		if a.flag != "" {
-			p.flags = append(p.flags, runs.Flag{Name: a.flag, Value: a.prefix + fill(values[i])})
+			p.flags = append(p.flags, runflags.Flag{Name: a.flag, Value: a.prefix + fill(values[i])})
 		}
 	}
 	return p

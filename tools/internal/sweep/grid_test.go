@@ -6,17 +6,13 @@ import (
 	"testing"
 
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
-// anyFlags has every flag, of which only fail may be repeated.
-type anyFlags struct{ runs.FlagSet }
-
-func (anyFlags) Lookup(name string) (repeatable, found bool) { return name == "fail", true }
-
 // describeGrid takes pairs of a flag's name and its value.
 func describeGrid(line string) string {
-	s := &Sweep{FlagSet: anyFlags{}, Commands: []platform.Command{{Args: []string{"{v}"}}}}
+	s := &Sweep{Commands: []platform.Command{{Args: []string{"{v}"}}}}
 	for words := strings.Fields(line); len(words) > 0; words = words[2:] {
 		switch words[0] {
 		case "var":
@@ -24,7 +20,7 @@ func describeGrid(line string) string {
 		case "pair":
 			s.Pairs = append(s.Pairs, words[1])
 		default:
-			s.Flags = append(s.Flags, runs.Flag{Name: words[0], Value: words[1]})
+			s.Flags = append(s.Flags, runflags.Flag{Name: words[0], Value: words[1]})
 		}
 	}
 	g, err := newGrid(s)

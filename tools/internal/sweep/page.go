@@ -9,6 +9,7 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/internal/account"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 	"github.com/coremesh/coremesh/tools/internal/web"
 )
@@ -19,7 +20,7 @@ var pageFiles embed.FS
 // page is what the template shows.
 type page struct {
 	Title, Method, Version     string
-	Flags                      []runs.Flag
+	Flags                      []runflags.Flag
 	Answer, Findings, Failures []pageStatement
 	// EnergyNote says what the estimates rest on.
 	EnergyNote string
@@ -130,7 +131,7 @@ func (a *analysis) page() page {
 	}
 	for _, flag := range a.Flags {
 		// The page is made to be passed on, and its title shows the programs.
-		if flag.Name != "env" && flag.Name != "programs" {
+		if flag.Name != "env" && flag.Name != runflags.ProgramsFlag {
 			content.Flags = append(content.Flags, flag)
 		}
 	}

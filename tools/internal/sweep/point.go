@@ -14,13 +14,14 @@ import (
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/tools/internal/account"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
 // point is one run of a sweep. It keeps only totals, since a result may be large.
 type point struct {
 	parameters runs.Parameters
-	flags      []runs.Flag
+	flags      []runflags.Flag
 	cores      int
 	// index is its place among the sweep's points.
 	index int

@@ -14,6 +14,7 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
@@ -46,9 +47,9 @@ const (
 type Sweep struct {
 	// Program is coremesh, as the user has typed it.
 	Program string
-	FlagSet runs.FlagSet
+	Parser  runflags.Parser
 	// Flags are those of `coremesh run`, with lists for values.
-	Flags     []runs.Flag
+	Flags     []runflags.Flag
 	Variables []string // as NAME=LIST
 	Pairs     []string // lists of names
 	// Commands has one entry, or one for each group of cores.
@@ -94,7 +95,7 @@ func (s *Sweep) Prepare() (err error) {
 		return err
 	}
 	for i, p := range s.points {
-		chip, _, _, err := s.FlagSet.Parse(p.flags)
+		chip, _, _, err := s.Parser.Parse(p.flags)
 		if err == nil && len(s.Commands) == 1 {
 			err = chip.CheckUses(s.Commands[0])
 		}
@@ -128,7 +129,7 @@ func (s *Sweep) atPoint(p *point, err error) error {
 
 // Plan compiles the programs, and returns a spec for each point.
 func (s *Sweep) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, error) {
-	planner := runs.Planner{Folder: folder, Flags: s.FlagSet}
+	planner := runs.Planner{Folder: folder, Parser: s.Parser}
 	stdins := map[string]runs.Blob{}
 	var specs []*runs.Spec
 	for _, p := range s.points {

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 )
 
 // desk is a user's working directory.
@@ -152,34 +151,19 @@ func (d desk) keeps(before map[string]string) {
 	}
 }
 
-func mustContain(t *testing.T, text string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			t.Errorf("%q is not in\n%s", phrase, text)
-		}
+func (d desk) symlink(target, name string) {
+	d.t.Helper()
+	if err := os.Symlink(target, filepath.Join(d.path, name)); err != nil {
+		d.t.Fatal(err)
 	}
 }
 
-func (p *process) begin() *process {
-	p.t.Helper()
-	if err := p.Start(); err != nil {
-		p.t.Fatal(err)
+func (d desk) open(name string, flag int) *os.File {
+	d.t.Helper()
+	file, err := os.OpenFile(filepath.Join(d.path, name), flag, 0o666)
+	if err != nil {
+		d.t.Fatal(err)
 	}
-	return p
-}
-
-func waitUntil(t *testing.T, what string, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !condition(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("it never came true that %s", what)
-		}
-	}
-}
-
-func skipIfShort(t *testing.T) {
-	if testing.Short() {
-		t.Skip("mostly starts processes")
-	}
+	d.t.Cleanup(func() { file.Close() })
+	return file
 }

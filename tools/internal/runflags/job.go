@@ -1,4 +1,4 @@
-package command
+package runflags
 
 import (
 	"fmt"
@@ -13,10 +13,11 @@ import (
 	"github.com/coremesh/coremesh/sim"
 )
 
-// jobFlags are the flags that say how to run a program.
-type jobFlags struct{ platform.Job }
+// Job has the flags that say how to run a program.
+type Job struct{ platform.Job }
 
-func (f *jobFlags) register(flags *pflag.FlagSet) {
+// Register registers them.
+func (f *Job) Register(flags *pflag.FlagSet) {
 	flags.Func("env", "give the guests the variable `NAME=VALUE`, or NAME with the host's value; may be repeated", f.addVariable)
 	flags.StringVar(&f.IO.Root, "root", "", "let the guests see the files below `DIR` (default: the working directory)")
 	flags.BoolVar(&f.IO.TagOutput, "tag-output", false, "start each line of output with its rank")
@@ -40,7 +41,7 @@ func (f *jobFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&f.Threads, "threads", 0, "use `T` host threads (default: all)")
 }
 
-func (f *jobFlags) addFailure(list string) error {
+func (f *Job) addFailure(list string) error {
 	for text := range strings.SplitSeq(list, ",") {
 		failure, err := settings.ParseFailure(text)
 		if err != nil {
@@ -51,19 +52,13 @@ func (f *jobFlags) addFailure(list string) error {
 	return nil
 }
 
-func (f *jobFlags) addVariable(variable string) error {
+func (f *Job) addVariable(variable string) error {
 	if variable == "" || strings.Contains(variable, "=") {
 		f.Env = append(f.Env, variable)
 	} else if value, set := os.LookupEnv(variable); set {
 		f.Env, f.Private = append(f.Env, variable+"="+value), append(f.Private, variable)
 	}
 	return nil
-}
-
-func (f *jobFlags) job(programs resolver, program string, args []string) platform.Job {
-	job := f.Job
-	job.Program, job.Args, job.Resolve = program, args, programs.resolve
-	return job
 }
 
 func parseCount(text string) (uint64, error) {

@@ -10,6 +10,9 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/internal/batch"
+	"github.com/coremesh/coremesh/tools/internal/batch/sandbox"
+	"github.com/coremesh/coremesh/tools/internal/batch/supervisor"
+	"github.com/coremesh/coremesh/tools/internal/resolve"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 	"github.com/coremesh/coremesh/tools/internal/slurm"
 )
@@ -22,7 +25,7 @@ func newWorkerCommand(extensions platform.Extensions) *cobra.Command {
 		Args:   cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			signal.Ignore(os.Interrupt, syscall.SIGTERM) // a signal to the whole group is the parent's to heed
-			return runs.Serve(runFlags{extensions}, os.Stdin, os.Stdout)
+			return runs.Serve(extensions, os.Stdin, os.Stdout)
 		},
 	}
 	command.AddCommand(&cobra.Command{
@@ -37,7 +40,7 @@ func newWorkerCommand(extensions platform.Extensions) *cobra.Command {
 		Use:  batch.ResolveCommand + " PROGRAM ISA",
 		Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			elfPath, err := resolver{extensions}.resolve(args[0], args[1])
+			elfPath, err := resolve.Resolver{Extensions: extensions}.ELF(args[0], args[1])
 			if err == nil {
 				fmt.Println(elfPath)
 			}
@@ -46,4 +49,23 @@ func newWorkerCommand(extensions platform.Extensions) *cobra.Command {
 	})
 	command.AddCommand(newBatchWorkerCommands()...)
 	return command
+}
+
+// newBatchWorkerCommands has the processes between a batch and its builds and checkers.
+func newBatchWorkerCommands() []*cobra.Command {
+	return []*cobra.Command{{
+		Use:  batch.SuperviseCommand + " -- COMMAND...",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			code, err := supervisor.Serve(command.Context(), args)
+			if err != nil {
+				return err
+			}
+			return exitCode(code)
+		},
+	}, {
+		Use:  batch.ConfineCommand + " -- COMMAND... <POLICY",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return sandbox.Exec(os.Stdin, args) },
+	}}
 }

@@ -1,4 +1,4 @@
-package command
+package runflags
 
 import (
 	"cmp"
@@ -9,28 +9,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/coremesh/coremesh/platform"
 )
 
-// acceptMpirunSpelling turns -np into -n among a command's own flags. The parser
-// would read it as -n with the value "p".
-func acceptMpirunSpelling(root *cobra.Command, args []string) []string {
-	if len(args) > 1 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
-		last := len(args) - 1 // the word to complete
-		return slices.Concat(args[:1], acceptMpirunSpelling(root, args[1:last]), args[last:])
-	}
-	command, _, err := root.Find(args)
-	if err != nil || command.Flags().ShorthandLookup("n") == nil {
-		return args
-	}
-	start := slices.Index(args, command.Name()) + 1
-	return slices.Concat(args[:start], respell(command.Flags(), args[start:]))
-}
-
-func respell(flags *pflag.FlagSet, args []string) []string {
+// Respell turns -np into -n among the flags at the start of args. The parser would read it as -n with the value "p".
+func Respell(flags *pflag.FlagSet, args []string) []string {
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && strings.HasPrefix(args[i], "-") && args[i] != "--"; i++ {
 		if args[i] == "-np" || strings.HasPrefix(args[i], "-np=") {
@@ -51,12 +36,12 @@ func takesNextArgument(flags *pflag.FlagSet, arg string) bool {
 	return flag != nil && flag.NoOptDefVal == ""
 }
 
-// programsFlag is hidden. It carries the number of programs to wherever the chip is built.
-const programsFlag = "programs"
+// ProgramsFlag is hidden. It carries the number of programs to wherever the chip is built.
+const ProgramsFlag = "programs"
 
-// splitPrograms reads `a ARGS : -n 2 b ARGS`, as mpiexec does. It returns at least one
+// SplitPrograms reads `a ARGS : -n 2 b ARGS`, as mpiexec does. It returns at least one
 // command, and turns the flags of the later ones into settings among the command's own flags.
-func splitPrograms(flags *pflag.FlagSet, words []string) ([]platform.Command, error) {
+func SplitPrograms(flags *pflag.FlagSet, words []string) ([]platform.Command, error) {
 	parts := [][]string{nil}
 	for _, word := range words {
 		switch last := len(parts) - 1; word {
@@ -86,7 +71,7 @@ func splitPrograms(flags *pflag.FlagSet, words []string) ([]platform.Command, er
 	if len(commands) == 1 {
 		return commands, nil
 	}
-	return commands, flags.Set(programsFlag, strconv.Itoa(len(commands)))
+	return commands, flags.Set(ProgramsFlag, strconv.Itoa(len(commands)))
 }
 
 func takeGroupFlags(flags *pflag.FlagSet, group int, words []string) (rest []string, err error) {
@@ -98,6 +83,6 @@ func takeGroupFlags(flags *pflag.FlagSet, group int, words []string) (rest []str
 			return flags.Set("set", fmt.Sprintf("cores.%d.%s=%s", group, key, value))
 		})
 	}
-	err = own.Parse(respell(own, words))
+	err = own.Parse(Respell(own, words))
 	return own.Args(), err
 }

@@ -1,4 +1,4 @@
-package command
+package runflags
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"github.com/coremesh/coremesh/sim"
 )
 
-// readAsDecimal has integer flags read numbers as platform files do. Left alone, they take 016 for fourteen.
-func readAsDecimal(flags *pflag.FlagSet) {
+// ReadAsDecimal has integer flags read numbers as platform files do. Left alone, they take 016 for fourteen.
+func ReadAsDecimal(flags *pflag.FlagSet) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		switch flag.Value.Type() {
 		case "int", "int32", "int64", "uint", "uint32", "uint64":
