@@ -52,7 +52,7 @@ func startStream(out io.Writer, locator Locator) *stream {
 func (s *stream) run() {
 	defer close(s.done)
 	for c := range s.full {
-		if s.err == nil && len(c.bytes) > 0 {
+		if s.err == nil && len(c.bytes)+len(c.sites) > 0 {
 			_, s.err = s.out.Write(s.withSites(c))
 		}
 		s.free <- chunk{bytes: c.bytes[:0]}

@@ -126,6 +126,24 @@ func TestLongTraceCrossesBuffers(t *testing.T) {
 	}
 }
 
+// The machine flushes by the host's clock, and so also when there is a new site but no event yet.
+func TestFlushesChangeNothing(t *testing.T) {
+	record := func(flush func(*Recorder)) []byte {
+		return recordFile(t, Selection{Levels: AllLevels, Window: Window{From: 30}}, func(r *Recorder) {
+			name := r.Name("MPI_Recv")
+			flush(r)
+			r.Open(1, 10, Call, name, 21)
+			flush(r)
+			r.Finish(1, 100)
+		})
+	}
+	flushed := record((*Recorder).Flush)
+	read(t, flushed)
+	if !bytes.Equal(flushed, record(func(*Recorder) {})) {
+		t.Error("the flushed trace differs")
+	}
+}
+
 func TestTraceIsReadUpToAnyCut(t *testing.T) {
 	file := recordFile(t, Selection{Levels: AllLevels}, exchange)
 	_, whole := read(t, file)
