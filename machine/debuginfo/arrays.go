@@ -2,7 +2,6 @@ package debuginfo
 
 import (
 	"debug/dwarf"
-	"slices"
 )
 
 // localArray is an array or a structure on the stack.
@@ -14,36 +13,26 @@ type localArray struct {
 
 // localArrays returns those of the function at an address, and of all that are inlined into it.
 func (info *Info) localArrays(address uint64) (arrays []localArray) {
-	index := slices.IndexFunc(info.units, func(u *unit) bool { return u.holds(address) })
-	if index < 0 {
+	u := info.readUnitHolding(address)
+	if u == nil {
 		return nil
 	}
-	functions := info.units[index].functionsAt(address)
-	if len(functions) == 0 || !functions[0].Children {
+	functions := u.functionsAt(address)
+	if len(functions) == 0 {
 		return nil
 	}
-	entries := info.dwarf.Reader()
-	entries.Seek(functions[0].Offset)
-	entries.Next()
-	for depth := 1; depth > 0; {
-		entry, _ := entries.Next()
-		switch {
-		case entry == nil:
-			return arrays
-		case entry.Tag == 0:
-			depth--
-		case entry.Children:
-			depth++
-		case entry.Tag == dwarf.TagVariable:
-			expression, _ := entry.Val(dwarf.AttrLocation).([]byte)
-			location, array := cursor{expression, info.arch.ByteOrder()}, localArray{line: info.arrayLine(entry)}
-			op := location.fixed(1)
-			if op == opFrameOffset {
-				array.distance = location.signed()
-			}
-			if array.line != 0 && op != opAddress {
-				arrays = append(arrays, array)
-			}
+	for entry := range info.walkFrom(functions[0].Offset).descendants {
+		if entry.Tag != dwarf.TagVariable {
+			continue
+		}
+		expression, _ := entry.Val(dwarf.AttrLocation).([]byte)
+		location, array := cursor{expression, info.arch.ByteOrder()}, localArray{line: info.arrayLine(entry)}
+		op := location.fixed(1)
+		if op == opFrameOffset {
+			array.distance = location.signed()
+		}
+		if array.line != 0 && op != opAddress {
+			arrays = append(arrays, array)
 		}
 	}
 	return arrays

@@ -116,7 +116,7 @@ func (info *Info) usersCalls(frames iter.Seq[Call]) iter.Seq[Call] {
 }
 
 func (info *Info) isUsers(l Location) bool {
-	return !info.inLibrary(l) && (l.Function != "" || l.File != "")
+	return !info.InLibrary(l) && (l.Function != "" || l.File != "")
 }
 
 // UserFrame returns the first place of the Backtrace.

@@ -26,7 +26,7 @@ type Data struct {
 
 // contents is what a unit has outside its functions.
 type contents struct {
-	functions []scope
+	functions rangeIndex[*dwarf.Entry]
 	variables []*dwarf.Entry
 	structs   map[string]*dwarf.Entry
 	globals   []*Variable // once a site has needed them
@@ -40,16 +40,12 @@ func NewData(file *elf.File, arch *translate.Arch) *Data {
 	slices.SortFunc(d.objects, func(a, b elf.Symbol) int {
 		return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Name, b.Name))
 	})
-	d.locationLists = sync.OnceValue(func() (lists []byte) {
-		// Lists of DWARF 4 have another section, and a variable does not say which it means.
-		if section := file.Section(".debug_loclists"); section != nil && file.Section(".debug_loc") == nil {
-			lists, _ = section.Data()
+	d.locationLists = sync.OnceValue(func() []byte {
+		if file.Section(".debug_loc") != nil { // the lists of DWARF 4, and a variable does not say which it means
+			return nil
 		}
-		return lists
+		return debugSection(file, "loclists")
 	})
-	if d.info.dwarf != nil && d.info.units == nil {
-		d.info.units = d.info.listUnits()
-	}
 	return d
 }
 
@@ -108,13 +104,15 @@ func (d *Data) search(units string, finds func(*contents) bool) {
 func (d *Data) contentsOf(u *unit) *contents {
 	if d.contents[u] == nil {
 		d.contents[u] = &contents{structs: map[string]*dwarf.Entry{}}
-		d.gather(d.contents[u], u.entry, d.isFortran(u.entry.Offset), 0)
+		d.gather(d.contents[u], d.info.walkFrom(u.entry.Offset), d.isFortran(u.entry.Offset), 0)
+		d.contents[u].functions.sort()
 	}
 	return d.contents[u]
 }
 
-func (d *Data) gather(c *contents, parent *dwarf.Entry, fortran bool, depth int) {
-	for _, entry := range d.info.children(parent) {
+func (d *Data) gather(c *contents, w *walk, fortran bool, depth int) {
+	parent := w.last
+	for entry := range w.children {
 		switch entry.Tag {
 		case dwarf.TagVariable:
 			if parent.Tag != dwarf.TagSubprogram {
@@ -125,13 +123,13 @@ func (d *Data) gather(c *contents, parent *dwarf.Entry, fortran bool, depth int)
 				c.structs[plainName(entry)] = entry
 			}
 		case dwarf.TagSubprogram:
-			if function := d.info.scopeOf(entry); len(function.ranges) > 0 && function.ranges[0][0] != 0 { // else the linker has dropped it
-				c.functions = append(c.functions, function)
+			if ranges := d.info.rangesOf(entry); len(ranges) > 0 && ranges[0][0] != 0 { // else the linker has dropped it
+				c.functions.add(entry, ranges...)
 			}
 		}
 		nests := entry.Tag == dwarf.TagNamespace || entry.Tag == dwarf.TagModule || entry.Tag == dwarf.TagSubprogram && fortran
 		if nests && depth < maxTypeDepth {
-			d.gather(c, entry, fortran, depth+1)
+			d.gather(c, w, fortran, depth+1)
 		}
 	}
 }

@@ -18,11 +18,11 @@ import (
 // Info answers questions about one program.
 type Info struct {
 	*Unwinder
-	dwarf   *dwarf.Data // nil without debugging information
-	units   []*unit
-	located map[uint64][]Location
-	// userHasLines makes code without source lines a library's.
-	userHasLines bool
+	dwarf       *dwarf.Data // nil without debugging information
+	lineTables  []byte
+	units       []*unit
+	unitsByCode rangeIndex[*unit]
+	located     map[uint64][]Location
 }
 
 // Location is a place in the source.
@@ -39,12 +39,7 @@ func New(file *elf.File, arch *translate.Arch) *Info { return NewUnwinder(file, 
 // WithSource also reads the DWARF of the unwinder's file.
 func (u *Unwinder) WithSource(file *elf.File) *Info {
 	info := &Info{Unwinder: u, located: map[uint64][]Location{}}
-	if data, err := file.DWARF(); err == nil {
-		info.dwarf = data
-	}
-	if u.main.Name != "" {
-		info.userHasLines = info.locate(u.main.Value)[0].File != ""
-	}
+	info.listUnits(file)
 	return info
 }
 
@@ -65,6 +60,14 @@ func (info *Info) locate(address uint64) []Location {
 	return locations
 }
 
+// UserFrames is locate for the user's code. Of a library's it gives only the function, and so reads none of its lines.
+func (info *Info) UserFrames(address uint64) []Location {
+	if u := info.unitHolding(address); u != nil && plainName(u.entry) != "" && info.InLibrary(Location{File: plainName(u.entry)}) {
+		return []Location{{Address: address, Function: image.Demangle(info.symbolAt(address | info.arch.CodeTag).Name)}}
+	}
+	return info.locate(address)
+}
+
 // String gives "main at ring.c:12", or as much of it as is known.
 func (l Location) String() string {
 	where := fmt.Sprintf("%#x", l.Address)
@@ -77,15 +80,20 @@ func (l Location) String() string {
 	return l.Function + " at " + where
 }
 
-// inLibrary reports whether l lies in the guest runtime, MPI, the C library or
+// InLibrary reports whether l lies in the guest runtime, MPI, the C library or
 // the compiler's support code, and not in the user's own.
-func (info *Info) inLibrary(l Location) bool {
+func (info *Info) InLibrary(l Location) bool {
 	if l.File == "" {
-		return info.userHasLines || strings.HasPrefix(l.Function, "_") || strings.HasPrefix(l.Function, "std::")
+		return info.userHasLines() || strings.HasPrefix(l.Function, "_") || strings.HasPrefix(l.Function, "std::")
 	}
 	folders := []string{RuntimeFolder + "/", "/newlib/", "/picolibc/", "/picocrt/", "/libgcc/",
 		"/include/c++/", "/libstdc++-v3/", "/libgfortran/", "/libgomp/", "/sysdeps/", "/gcc-cross/", "-linux-gnu/include/"}
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(l.File, folder) })
+}
+
+// userHasLines makes code without source lines a library's.
+func (info *Info) userHasLines() bool {
+	return info.main.Name != "" && info.locate(info.main.Value)[0].File != ""
 }
 
 // RuntimeFolder is where the sources of the guest runtime claim to be.

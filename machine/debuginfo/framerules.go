@@ -41,6 +41,9 @@ const (
 	cfaArgumentsSize    = 0x2e
 )
 
+// maxRemembered bounds the rules that an entry keeps for later. Compilers keep one set.
+const maxRemembered = 16
+
 // rulesAt runs the entry's instructions up to address. It fails on those that C
 // compilers do not use, and on the one that marks the outermost frame.
 func (e *frameEntry) rulesAt(address uint64, order binary.ByteOrder) (rules frameRules, ok bool) {
@@ -74,6 +77,9 @@ func (e *frameEntry) rulesAt(address uint64, order binary.ByteOrder) (rules fram
 		case cfaRestoreExtended, cfaSameValue:
 			save(program.unsigned(), 0)
 		case cfaRememberState:
+			if len(remembered) == maxRemembered {
+				return rules, false
+			}
 			remembered = append(remembered, rules)
 		case cfaRestoreState:
 			last := len(remembered) - 1

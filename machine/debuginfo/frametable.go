@@ -1,9 +1,7 @@
 package debuginfo
 
 import (
-	"bytes"
 	"debug/elf"
-	"encoding/binary"
 
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
@@ -78,8 +76,7 @@ func parseFrameTable(section *elf.Section, arch *translate.Arch) []frameEntry {
 
 func parseCommonEntry(body cursor, wordSize int) *commonEntry {
 	version := body.fixed(1)
-	augmentation, rest, _ := bytes.Cut(body.bytes, []byte{0})
-	body.bytes = rest
+	augmentation := body.text()
 	if version >= 4 {
 		body.take(2) // the sizes of an address and a segment selector
 	}
@@ -116,40 +113,4 @@ func (c *cursor) address(encoding uint64, wordSize int) uint64 {
 		return c.fixed(wordSize)
 	}
 	return uint64(int32(c.fixed(4)))
-}
-
-// cursor reads DWARF's numbers. Past the end it reads zeros.
-type cursor struct {
-	bytes []byte
-	order binary.ByteOrder
-}
-
-func (c *cursor) take(size uint64) []byte {
-	size = min(size, uint64(len(c.bytes)))
-	taken := c.bytes[:size]
-	c.bytes = c.bytes[size:]
-	return taken
-}
-
-func (c *cursor) fixed(size int) uint64 {
-	var padded [8]byte
-	if c.order == binary.BigEndian {
-		copy(padded[8-size:], c.take(uint64(size)))
-	} else {
-		copy(padded[:], c.take(uint64(size)))
-	}
-	return c.order.Uint64(padded[:])
-}
-
-func (c *cursor) unsigned() uint64 {
-	value, size := binary.Uvarint(c.bytes)
-	c.take(uint64(size))
-	return value
-}
-
-func (c *cursor) signed() int64 {
-	before := len(c.bytes)
-	value := c.unsigned()
-	unused := max(64-7*(before-len(c.bytes)), 0)
-	return int64(value) << unused >> unused
 }

@@ -8,16 +8,12 @@ import (
 
 // IsInlined reports whether the debugging information shows a copy of a function within another.
 func (info *Info) IsInlined(function string) bool {
-	if info.dwarf == nil {
-		return false
-	}
 	named := map[dwarf.Offset]bool{}
 	// A copy's origin is the function that it is of, and its host the one that it lies in.
 	type inlinedCopy struct{ origin, host dwarf.Offset }
 	var copies []inlinedCopy
 	var host dwarf.Offset
-	reader := info.dwarf.Reader()
-	for entry := nextEntry(reader); entry != nil; entry = nextEntry(reader) {
+	for entry := range info.allEntries {
 		origin, _ := entry.Val(dwarf.AttrAbstractOrigin).(dwarf.Offset)
 		switch entry.Tag {
 		case dwarf.TagSubprogram:

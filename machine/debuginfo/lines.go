@@ -1,185 +1,107 @@
 package debuginfo
 
-import (
-	"debug/dwarf"
-	"slices"
-	"strings"
+import "debug/dwarf"
 
-	"github.com/coremesh/coremesh/machine/image"
-)
-
-// maxOrigins bounds a chain of references, which a damaged file could close to a loop.
-const maxOrigins = 8
-
-// scope is a unit, a function or an inlined call, with the addresses of its code.
-type scope struct {
-	entry  *dwarf.Entry
-	ranges [][2]uint64
-}
-
-func (info *Info) scopeOf(entry *dwarf.Entry) scope {
-	ranges, _ := info.dwarf.Ranges(entry)
-	return scope{entry, ranges}
-}
-
-func (s scope) holds(address uint64) bool {
-	return slices.ContainsFunc(s.ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] })
-}
-
-// unit is a compilation unit. All but its scope is read when an address first falls into it.
-type unit struct {
-	scope
-	read      bool
-	files     []*dwarf.LineFile
-	rows      []lineRow
-	functions []scope
+// lineTable gives the source lines of a unit's code.
+type lineTable struct {
+	files []*dwarf.LineFile
+	rows  rangeIndex[lineRow]
 }
 
 type lineRow struct {
-	start, end uint64
-	file       *dwarf.LineFile
-	line       int
+	file *dwarf.LineFile
+	line int
 }
 
-// nextEntry skips the null entries that end lists of children, and returns nil at the end or
-// at a flaw. Where a unit ends within a number, the Reader gives null entries for ever.
-func nextEntry(entries *dwarf.Reader) *dwarf.Entry {
-	const maxNesting = 1024
-	for range maxNesting {
-		if entry, _ := entries.Next(); entry == nil || entry.Tag != 0 {
-			return entry
-		}
+// readLines reads a unit's table up to its first flaw.
+func (info *Info) readLines(unit *dwarf.Entry) (table lineTable) {
+	offset, _ := number(unit, dwarf.AttrStmtList)
+	if offset >= uint64(len(info.lineTables)) || !hasSoundCounts(cursor{info.lineTables[offset:], info.dwarf.Reader().ByteOrder()}) {
+		return table
 	}
-	return nil
-}
-
-func (info *Info) listUnits() (units []*unit) {
-	for entries := info.dwarf.Reader(); ; entries.SkipChildren() {
-		entry := nextEntry(entries)
-		if entry == nil {
-			return units
-		}
-		units = append(units, &unit{scope: info.scopeOf(entry)})
-	}
-}
-
-func (info *Info) readUnit(u *unit) {
-	u.read = true
-	lines, err := info.dwarf.LineReader(u.entry)
+	defer func() {
+		recover() // package dwarf trusts a table's indexes of files and folders
+		table.rows.sort()
+	}()
+	lines, err := info.dwarf.LineReader(unit)
 	if err != nil || lines == nil {
-		return
+		return table
 	}
 	var row dwarf.LineEntry
 	for last := (dwarf.LineEntry{EndSequence: true}); lines.Next(&row) == nil; last = row {
-		if !last.EndSequence && last.File != nil && last.Address < row.Address {
-			u.rows = append(u.rows, lineRow{last.Address, row.Address, last.File, last.Line})
+		if !last.EndSequence && last.File != nil {
+			table.rows.add(lineRow{last.File, last.Line}, [2]uint64{last.Address, row.Address})
 		}
 	}
-	u.files = lines.Files()
-
-	entries := info.dwarf.Reader()
-	entries.Seek(u.entry.Offset)
-	entries.Next()
-	for {
-		entry := nextEntry(entries)
-		if entry == nil || entry.Tag == dwarf.TagCompileUnit {
-			return
-		}
-		if entry.Tag == dwarf.TagSubprogram || entry.Tag == dwarf.TagInlinedSubroutine {
-			u.functions = append(u.functions, info.scopeOf(entry))
-		}
-	}
+	table.files = lines.Files()
+	return table
 }
 
-func (info *Info) locateInDWARF(address uint64) []Location {
-	if info.dwarf != nil && info.units == nil {
-		info.units = info.listUnits()
+// hasSoundCounts reports whether a table can hold as many folders and files as its header claims (DWARF 5, section 6.2.4).
+// Package dwarf makes room for them all at once.
+func hasSoundCounts(tables cursor) bool {
+	header, offsetSize := tables.sized()
+	if version := header.fixed(2); version < 5 {
+		return version >= 2
 	}
-	index := slices.IndexFunc(info.units, func(u *unit) bool { return u.holds(address) })
-	if index < 0 {
-		return nil
+	header.take(2 + offsetSize + 5)
+	header.take(max(header.fixed(1), 1) - 1) // the lengths of the standard operations
+	for range 2 {
+		forms := make([]uint64, header.fixed(1))
+		for i := range forms {
+			header.unsigned() // what it describes
+			forms[i] = header.unsigned()
+		}
+		count := header.unsigned()
+		if count*uint64(max(len(forms), 1)) >= uint64(len(header.bytes)) || count >= uint64(len(header.bytes)) {
+			return false
+		}
+		for i := range int(count) * len(forms) {
+			known := skipForm(&header, forms[i%len(forms)], offsetSize)
+			if !known {
+				return false
+			}
+		}
 	}
-	u := info.units[index]
-	if !u.read {
-		info.readUnit(u)
-	}
-	here := u.lineAt(address)
-	var locations []Location
-	for _, function := range slices.Backward(u.functionsAt(address)) {
-		here.Function = info.nameOf(function)
-		locations = append(locations, here)
-		here = callSite(function, u.files, address)
-	}
-	if locations == nil {
-		return []Location{here}
-	}
-	return locations
+	return true
 }
 
-// lineAt reads the whole table, because a unit's sequences may come in any order.
-func (u *unit) lineAt(address uint64) Location {
+// skipForm knows the forms that compilers use in the header of a line table.
+func skipForm(c *cursor, form, offsetSize uint64) (known bool) {
+	const data2, text, data1, textAt, unsigned, data16, lineTextAt = 0x05, 0x08, 0x0b, 0x0e, 0x0f, 0x1e, 0x1f
+	switch form {
+	case text:
+		c.text()
+	case textAt, lineTextAt:
+		c.take(offsetSize)
+	case unsigned:
+		c.unsigned()
+	case data1:
+		c.take(1)
+	case data2:
+		c.take(2)
+	case data16:
+		c.take(16)
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *lineTable) at(address uint64) Location {
 	found := Location{Address: address}
-	for _, row := range u.rows {
-		if row.start <= address && address < row.end {
-			found.File, found.Line = row.file.Name, row.line
-		}
+	for _, row := range t.rows.at(address) {
+		found.File, found.Line = row.file.Name, row.line
 	}
 	return found
 }
 
-// functionsAt returns the function that holds address and those inlined there, outermost first.
-func (u *unit) functionsAt(address uint64) (functions []*dwarf.Entry) {
-	for _, function := range u.functions {
-		if !function.holds(address) {
-			continue
-		}
-		if function.entry.Tag == dwarf.TagSubprogram {
-			functions = nil
-		}
-		functions = append(functions, function.entry)
-	}
-	return functions
-}
-
-// nameOf prefers a mangled name, which also has the function's scopes.
-func (info *Info) nameOf(function *dwarf.Entry) string {
-	for range maxOrigins {
-		mangled, _ := function.Val(dwarf.AttrLinkageName).(string)
-		if name := image.Demangle(mangled); strings.Contains(name, "::") {
-			return name
-		}
-		if name, ok := function.Val(dwarf.AttrName).(string); ok {
-			return image.Demangle(name)
-		}
-		function = info.referent(function, dwarf.AttrAbstractOrigin, dwarf.AttrSpecification)
-		if function == nil {
-			break
-		}
-	}
-	return ""
-}
-
-// referent returns the entry that one of two attributes refers to, or nil.
-func (info *Info) referent(entry *dwarf.Entry, first, second dwarf.Attr) *dwarf.Entry {
-	offset, ok := entry.Val(first).(dwarf.Offset)
-	if !ok {
-		offset, ok = entry.Val(second).(dwarf.Offset)
-	}
-	if !ok {
-		return nil
-	}
-	entries := info.dwarf.Reader()
-	entries.Seek(offset)
-	entry, _ = entries.Next()
-	return entry
-}
-
-func callSite(inlined *dwarf.Entry, files []*dwarf.LineFile, address uint64) Location {
+func (t *lineTable) callSite(inlined *dwarf.Entry, address uint64) Location {
 	site := Location{Address: address}
-	file, _ := inlined.Val(dwarf.AttrCallFile).(int64)
-	line, _ := inlined.Val(dwarf.AttrCallLine).(int64)
-	if uint64(file) < uint64(len(files)) && files[file] != nil {
-		site.File, site.Line = files[file].Name, int(line)
+	file, _ := number(inlined, dwarf.AttrCallFile)
+	line, _ := number(inlined, dwarf.AttrCallLine)
+	if file < uint64(len(t.files)) && t.files[file] != nil {
+		site.File, site.Line = t.files[file].Name, int(line)
 	}
 	return site
 }

@@ -59,12 +59,12 @@ func (info *Info) isUsersFunction(start uint64) bool {
 
 func (info *Info) likeliestSuspects(thread Thread, sites map[uint64]uint64) (likeliest []suspect) {
 	top := thread.Registers[info.arch.Stack]
-	for _, function := range info.functions {
+	for _, function := range slices.SortedStableFunc(slices.Values(info.functions.values), byFamiliarity) {
 		start := info.arch.CodeAddress(function.Value)
-		if function.Size == 0 || !info.isUsersFunction(start) {
+		if !info.isUsersFunction(start) {
 			continue
 		}
-		rules := info.fullestRules(function)
+		rules := info.fullestRules(*function)
 		if !info.hasRestored(thread, rules) {
 			continue
 		}

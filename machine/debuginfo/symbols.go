@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"io"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/coremesh/coremesh/translate"
@@ -16,7 +17,8 @@ import (
 type text struct {
 	arch         *translate.Arch
 	segments     []segment
-	functions    []elf.Symbol
+	functions    rangeIndex[*elf.Symbol]
+	labels       []*elf.Symbol // which have no size, in order of address
 	main         elf.Symbol
 	threadLocals map[string]bool
 }
@@ -35,23 +37,34 @@ func readText(file *elf.File, arch *translate.Arch) text {
 			t.segments = append(t.segments, segment{p.Vaddr, bytes})
 		}
 	}
-	t.functions = slices.DeleteFunc(symbols, func(s elf.Symbol) bool { return !namesCode(file, s) })
-	slices.SortStableFunc(t.functions, byFamiliarity)
-	if main := slices.IndexFunc(t.functions, func(s elf.Symbol) bool { return s.Name == "main" }); main >= 0 {
-		t.main = t.functions[main]
+	for i := range symbols {
+		switch s := &symbols[i]; {
+		case !namesCode(file, s):
+			continue
+		case s.Size == 0:
+			t.labels = append(t.labels, s)
+		default:
+			t.functions.add(s, [2]uint64{s.Value, s.Value + s.Size})
+		}
+		if symbols[i].Name == "main" && t.main.Name == "" {
+			t.main = symbols[i]
+		}
 	}
+	t.functions.sort()
+	slices.SortStableFunc(t.labels, func(a, b *elf.Symbol) int { return cmp.Or(cmp.Compare(a.Value, b.Value), byFamiliarity(a, b)) })
+	t.labels = slices.CompactFunc(t.labels, func(a, b *elf.Symbol) bool { return a.Value == b.Value })
 	return t
 }
 
 // byFamiliarity puts first that of a function's names which programs use: write before
 // __libc_write, and MPI_Send before PMPI_Send.
-func byFamiliarity(a, b elf.Symbol) int {
-	underscores := func(s elf.Symbol) int { return len(s.Name) - len(strings.TrimLeft(s.Name, "_")) }
+func byFamiliarity(a, b *elf.Symbol) int {
+	underscores := func(s *elf.Symbol) int { return len(s.Name) - len(strings.TrimLeft(s.Name, "_")) }
 	return cmp.Or(cmp.Compare(underscores(a), underscores(b)), cmp.Compare(len(a.Name), len(b.Name)))
 }
 
 // namesCode accepts functions, and the plain labels of assembly code.
-func namesCode(file *elf.File, s elf.Symbol) bool {
+func namesCode(file *elf.File, s *elf.Symbol) bool {
 	if int(s.Section) >= len(file.Sections) || file.Sections[s.Section].Flags&elf.SHF_EXECINSTR == 0 {
 		return false
 	}
@@ -61,19 +74,14 @@ func namesCode(file *elf.File, s elf.Symbol) bool {
 
 // symbolAt returns the function that holds address, or else, within code, the last label before it.
 func (t *text) symbolAt(address uint64) elf.Symbol {
-	var label elf.Symbol
-	for _, symbol := range t.functions {
-		if address-symbol.Value < symbol.Size {
-			return symbol
-		}
-		if symbol.Size == 0 && (label.Value < symbol.Value || label.Name == "") && symbol.Value <= address {
-			label = symbol
-		}
+	if functions := t.functions.at(address); functions != nil {
+		return *slices.MinFunc(functions, byFamiliarity)
 	}
-	if t.codeAt(address) == nil {
+	after := sort.Search(len(t.labels), func(i int) bool { return t.labels[i].Value > address })
+	if after == 0 || t.codeAt(address) == nil {
 		return elf.Symbol{}
 	}
-	return label
+	return *t.labels[after-1]
 }
 
 // codeAt returns the code from an address on, or nil.

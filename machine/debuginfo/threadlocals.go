@@ -19,11 +19,10 @@ func threadLocalNames(symbols []elf.Symbol) map[string]bool {
 // HasThreadLocals reports whether the debugging information describes a thread-local variable.
 // It goes by name, since GCC for RISC-V gives them no location.
 func (info *Info) HasThreadLocals() bool {
-	if info.dwarf == nil {
+	if len(info.threadLocals) == 0 {
 		return false
 	}
-	entries := info.dwarf.Reader()
-	for entry := nextEntry(entries); entry != nil; entry = nextEntry(entries) {
+	for entry := range info.allEntries {
 		name, _ := cmp.Or(entry.Val(dwarf.AttrLinkageName), entry.Val(dwarf.AttrName)).(string)
 		if entry.Tag == dwarf.TagVariable && info.threadLocals[name] {
 			return true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"debug/dwarf"
 	"fmt"
+	"strings"
 	"sync"
 )
 
@@ -31,14 +32,23 @@ type Type struct {
 	Size    uint64
 	Element *Type // of an array
 	Members []Member
-	// Target gives what a pointer points to.
-	Target func() *Type
 	// Values holds those of an enumeration.
 	Values map[string]int64
 
 	// An array of variable length has so many elements, times one more than each of the bounds.
 	elements uint64
 	bounds   []*dwarf.Entry
+	target   func() *Type
+	// parts counts its members and all of theirs.
+	parts int
+}
+
+// Target returns what a pointer points to. That of any other type is opaque.
+func (t *Type) Target() *Type {
+	if t.target == nil {
+		return &Type{}
+	}
+	return t.target()
 }
 
 // Member is a part of a struct. A base class is one without a name.
@@ -67,36 +77,8 @@ func (t *Type) Member(name string) Member {
 // The encodings of base types that are no integers.
 const encodingComplex, encodingFloat = 3, 4
 
-// maxTypeDepth bounds types within types, which a damaged file could close to a loop.
-const maxTypeDepth = 64
-
-func number(entry *dwarf.Entry, attribute dwarf.Attr) (uint64, bool) {
-	value, ok := entry.Val(attribute).(int64)
-	return uint64(value), ok
-}
-
-func plainName(entry *dwarf.Entry) string {
-	name, _ := entry.Val(dwarf.AttrName).(string)
-	return name
-}
-
-// children returns an entry's own, without theirs.
-func (info *Info) children(parent *dwarf.Entry) (children []*dwarf.Entry) {
-	if !parent.Children {
-		return nil
-	}
-	entries := info.dwarf.Reader()
-	entries.Seek(parent.Offset)
-	entries.Next()
-	for {
-		child, _ := entries.Next()
-		if child == nil || child.Tag == 0 {
-			return children
-		}
-		children = append(children, child)
-		entries.SkipChildren()
-	}
-}
+// A type is opaque if it lies so deep within others, or has so many parts. A few entries can describe far more.
+const maxTypeDepth, maxParts = 64, 1 << 16
 
 // typeOf returns the type that an entry refers to. It needs the lock.
 func (d *Data) typeOf(entry *dwarf.Entry, depth int) *Type {
@@ -105,11 +87,10 @@ func (d *Data) typeOf(entry *dwarf.Entry, depth int) *Type {
 		return &Type{Name: "void", Kind: Void}
 	}
 	if d.types[offset] == nil {
-		t := &Type{}
-		if definition := d.info.referent(entry, dwarf.AttrType, dwarf.AttrType); definition != nil && depth < maxTypeDepth {
-			t = d.readType(definition, depth+1)
+		d.types[offset] = &Type{} // which is what it sees of itself, if a damaged file closes a loop
+		if definition := d.info.referent(entry, dwarf.AttrType); definition != nil && depth < maxTypeDepth {
+			d.types[offset] = d.readType(definition, depth+1)
 		}
-		d.types[offset] = t
 	}
 	return d.types[offset]
 }
@@ -127,7 +108,7 @@ func (d *Data) readType(entry *dwarf.Entry, depth int) *Type {
 		}
 	case dwarf.TagEnumerationType:
 		t.Name, t.Kind, t.Values = "enum "+t.Name, Integer, map[string]int64{}
-		for _, value := range d.info.children(entry) {
+		for value := range d.info.children(entry) {
 			t.Values[plainName(value)], _ = value.Val(dwarf.AttrConstValue).(int64)
 		}
 	case dwarf.TagPointerType, dwarf.TagReferenceType, dwarf.TagRvalueReferenceType:
@@ -143,17 +124,23 @@ func (d *Data) readType(entry *dwarf.Entry, depth int) *Type {
 	case dwarf.TagStructType, dwarf.TagClassType:
 		d.readMembers(t, entry, depth)
 	case dwarf.TagUnionType:
-		for _, child := range d.info.children(entry) {
+		for child := range d.info.children(entry) {
 			if child.Tag == dwarf.TagMember && child.Val(dwarf.AttrDeclaration) == nil {
 				t.Members = append(t.Members, Member{plainName(child), 0, d.typeOf(child, depth)})
 			}
 		}
 	}
+	for _, member := range t.Members {
+		t.parts += 1 + member.parts
+	}
+	if t.parts > maxParts || t.Members != nil && t.Size == 0 {
+		return &Type{Name: t.Name, Size: t.Size}
+	}
 	return t
 }
 
 func (d *Data) pointerTo(entry *dwarf.Entry) *Type {
-	return &Type{Name: "pointer", Kind: Pointer, Size: uint64(d.info.arch.WordSize()), Target: sync.OnceValue(func() *Type {
+	return &Type{Name: "pointer", Kind: Pointer, Size: uint64(d.info.arch.WordSize()), target: sync.OnceValue(func() *Type {
 		d.lock.Lock()
 		defer d.lock.Unlock()
 		return d.typeOf(entry, 0)
@@ -165,8 +152,9 @@ func (d *Data) readArray(entry *dwarf.Entry, depth int) *Type {
 		return d.pointerTo(entry)
 	}
 	element := d.typeOf(entry, depth)
-	t := &Type{Name: element.Name, Kind: Array, Element: element, elements: 1}
-	for _, dimension := range d.info.children(entry) {
+	t := &Type{Name: element.Name, Kind: Array, Element: element, elements: 1, parts: element.parts}
+	var name strings.Builder
+	for dimension := range d.info.children(entry) {
 		lower, given := number(dimension, dwarf.AttrLowerBound)
 		if !given && d.isFortran(entry.Offset) {
 			lower = 1
@@ -177,12 +165,13 @@ func (d *Data) readArray(entry *dwarf.Entry, depth int) *Type {
 		}
 		if counted {
 			t.elements *= count
-			t.Name += fmt.Sprintf("[%d]", count)
+			fmt.Fprintf(&name, "[%d]", count)
 		} else {
 			t.bounds = append(t.bounds, dimension)
-			t.Name += "[]"
+			name.WriteString("[]")
 		}
 	}
+	t.Name += name.String()
 	if t.bounds == nil {
 		t.Size = t.elements * element.Size
 	}
@@ -194,7 +183,7 @@ func (d *Data) readMembers(t *Type, entry *dwarf.Entry, depth int) {
 		return
 	}
 	t.Name, t.Kind = "struct "+t.Name, Struct
-	for _, child := range d.info.children(entry) {
+	for child := range d.info.children(entry) {
 		if child.Tag != dwarf.TagMember && child.Tag != dwarf.TagInheritance || child.Val(dwarf.AttrDeclaration) != nil {
 			continue
 		}

@@ -99,13 +99,12 @@ func (d *Data) readSite(address uint64) *Site {
 	info.lock.Lock()
 	site.rules, site.hasRules = info.rulesAt(address)
 	info.lock.Unlock()
-	index := slices.IndexFunc(info.units, func(u *unit) bool { return u.holds(address) })
-	if index < 0 {
-		site.InLibrary = info.inLibrary(Location{Function: info.symbolAt(address | info.arch.CodeTag).Name})
+	u := info.unitHolding(address)
+	if u == nil {
+		site.InLibrary = info.InLibrary(Location{Function: info.symbolAt(address | info.arch.CodeTag).Name})
 		return site
 	}
-	u := info.units[index]
-	site.InLibrary = info.inLibrary(Location{File: plainName(u.entry)})
+	site.InLibrary = info.InLibrary(Location{File: plainName(u.entry)})
 	if site.InLibrary {
 		return site
 	}
@@ -118,16 +117,17 @@ func (d *Data) readSite(address uint64) *Site {
 		}
 	}
 	site.Globals = c.globals
-	for _, function := range c.functions {
-		if base, _ := function.entry.Val(dwarf.AttrFrameBase).([]byte); function.holds(address) && slices.Equal(base, []byte{opFrameAddress}) {
-			d.addLocals(site, u, function.entry, true, 0)
+	for _, function := range c.functions.at(address) {
+		if base, _ := function.Val(dwarf.AttrFrameBase).([]byte); slices.Equal(base, []byte{opFrameAddress}) {
+			d.addLocals(site, u, info.walkFrom(function.Offset), true, 0)
 		}
 	}
 	return site
 }
 
-func (d *Data) addLocals(site *Site, u *unit, block *dwarf.Entry, inScope bool, depth int) {
-	for _, entry := range d.info.children(block) {
+func (d *Data) addLocals(site *Site, u *unit, block *walk, inScope bool, depth int) {
+	holdsSite := func(r [2]uint64) bool { return r[0] <= site.Address && site.Address < r[1] }
+	for entry := range block.children {
 		switch entry.Tag {
 		case dwarf.TagVariable, dwarf.TagFormalParameter:
 			v := d.readVariable(entry)
@@ -141,7 +141,7 @@ func (d *Data) addLocals(site *Site, u *unit, block *dwarf.Entry, inScope bool, 
 			}
 		case dwarf.TagLexDwarfBlock, dwarf.TagInlinedSubroutine, dwarf.TagCommonDwarfBlock:
 			if depth < maxTypeDepth {
-				d.addLocals(site, u, entry, inScope && (entry.Tag == dwarf.TagCommonDwarfBlock || d.info.scopeOf(entry).holds(site.Address)), depth+1)
+				d.addLocals(site, u, block, inScope && (entry.Tag == dwarf.TagCommonDwarfBlock || slices.ContainsFunc(d.info.rangesOf(entry), holdsSite)), depth+1)
 			}
 		}
 	}
@@ -152,7 +152,7 @@ func (d *Data) readBound(dimension *dwarf.Entry, u *unit, address uint64) bound 
 	if d.isFortran(dimension.Offset) {
 		return bound{}
 	}
-	if variable := d.info.referent(dimension, dwarf.AttrUpperBound, dwarf.AttrUpperBound); variable != nil {
+	if variable := d.info.referent(dimension, dwarf.AttrUpperBound); variable != nil {
 		return bound{d.expressionAt(variable, u, address), true}
 	}
 	expression, _ := dimension.Val(dwarf.AttrUpperBound).([]byte)

@@ -75,6 +75,9 @@ func (im *Image) parse(content []byte, arches iter.Seq[*translate.Arch]) (err er
 	} else if err != nil {
 		return fmt.Errorf("is damaged (%v): build or copy it again", err)
 	}
+	if inflatedSize(im.File) > maxInflation*float64(len(content)) {
+		return fmt.Errorf("is damaged (its compressed sections claim over %d times its size): build or copy it again", maxInflation)
+	}
 	im.Arch, err = findArch(im.File, arches)
 	if err != nil {
 		return err
@@ -103,6 +106,19 @@ func (im *Image) parse(content []byte, arches iter.Seq[*translate.Arch]) (err er
 	im.StackTop = im.symbol(stackTopSymbol)
 	im.readHeaders(content)
 	return im.readSegments(content)
+}
+
+// maxInflation is far more than compressing DWARF gains.
+const maxInflation = 100
+
+func inflatedSize(file *elf.File) (size float64) {
+	for _, section := range file.Sections {
+		section.Open() // which finds the size of one in GNU's older format
+		if section.Size != section.FileSize {
+			size += float64(section.Size)
+		}
+	}
+	return size
 }
 
 // The ELF header has three words from here on: the entry point, and the offsets of the program

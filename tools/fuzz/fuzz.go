@@ -35,10 +35,15 @@ func Check(t *testing.T, content []byte, check func(t *testing.T, path string)) 
 	if err := os.WriteFile(path, content, 0o666); err != nil {
 		t.Fatal(err)
 	}
+	bounded(t, len(content), func() { check(t, path) })
+}
+
+// bounded bounds what the reading of an input of some size allocates. Go's fuzzer allows it ten seconds.
+func bounded(t *testing.T, size int, read func()) {
 	before := allocated()
-	check(t, path)
-	if spent := allocated() - before; spent > 256*sim.MiB+sim.Size(len(content))*sim.KiB {
-		t.Errorf("a file of %d bytes took %s", len(content), spent.Rounded())
+	read()
+	if spent := allocated() - before; spent > 256*sim.MiB+sim.Size(size)*sim.KiB {
+		t.Errorf("a file of %d bytes took %s", size, spent.Rounded())
 	}
 }
 

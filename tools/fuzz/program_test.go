@@ -32,8 +32,13 @@ func runProgram(t testing.TB, path string) (*platform.Result, error) {
 	return result, err
 }
 
+// bareFlags link a program without a library, into a small file.
+func bareFlags() []string {
+	return []string{"-nostdlib", "-Wl,--defsym=__stack_size=4096", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16"}
+}
+
 func buildTiny(t testing.TB, isa string, flags ...string) string {
-	return build(t, isa, "tiny.c", append(flags, "-nostdlib", "-Wl,--defsym=__stack_size=4096", "-Wl,-e,main,-z,max-page-size=16,-z,common-page-size=16")...)
+	return build(t, isa, "tiny.c", append(flags, bareFlags()...)...)
 }
 
 func TestDebugInformationThatEndsWithinANumber(t *testing.T) {
