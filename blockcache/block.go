@@ -62,9 +62,8 @@ func (c *Cache) translate(b *block, code []byte, at place, extent translate.Exte
 		e := &draft.Edges[way]
 		b.edges[way] = edge{pc: e.PC, cycles: e.Cycles, instructions: uint16(e.Instructions), checkpoint: e.Checkpoint}
 	}
-	hasEvents := draft.Edges[ir.Next].Events != nil || draft.Edges[ir.Taken].Events != nil
-	if b.trusted && c.tier != nil && !hasEvents {
-		if tape, ok := c.recorder.Record(draft, &c.target); ok {
+	if b.trusted && c.tier != nil {
+		if tape, ok := c.tapes.Record(draft); ok {
 			b.tape = tape
 			return b
 		}
@@ -72,21 +71,7 @@ func (c *Cache) translate(b *block, code []byte, at place, extent translate.Exte
 	source := draft.Clone()
 	b.source.Store(source)
 	b.chain = closure.Compile(source, &c.target)
-	if hasEvents {
-		b.chain = countingEvents(b.chain, source)
-	}
 	return b
-}
-
-// countingEvents adds a timing model's events to a chain, so that other blocks need not look for any.
-func countingEvents(chain closure.Chain, source *ir.Block) closure.Chain {
-	return func(s *cpu.State) ir.Way {
-		way := chain(s)
-		if events := source.Edges[way&1].Events; way != closure.Stopped && events != nil {
-			s.Events.Add(events)
-		}
-		return way
-	}
 }
 
 // sourceOf returns a block's IR.
@@ -104,7 +89,7 @@ func (c *Cache) run(b *block, s *cpu.State) ir.Way {
 	if b.chain != nil {
 		return b.chain(s)
 	}
-	way, index := b.tape.Run(s, &c.bounds)
+	way, index := c.tapes.Run(b.tape, s)
 	if way == closure.Missed {
 		return closure.Finish(s, c.sourceOf(b), &c.target, index)
 	}

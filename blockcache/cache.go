@@ -53,7 +53,7 @@ type Config struct {
 type Cache struct {
 	config   Config
 	target   ir.Target
-	bounds   closure.Bounds
+	tapes    *closure.Tapes
 	segments []segment
 	tier     *nativeTier // nil if only closures run
 	hasModes bool
@@ -64,7 +64,6 @@ type Cache struct {
 	// translating guards the rest, and every change to the blocks.
 	translating sync.Mutex
 	builder     *ir.Builder
-	recorder    closure.Recorder
 	spareBlocks []block
 }
 
@@ -77,7 +76,7 @@ func New(config Config) *Cache {
 		target:   ir.Target{Layout: config.Layout, BigEndian: arch.BigEndian, Float: arch.Float, CountsEvents: config.Timing != nil},
 		builder:  ir.NewBuilder(arch.Word(), config.Costs),
 	}
-	c.bounds, c.sites.byBlock = closure.BoundsOf(&c.target), map[*block]*site{}
+	c.tapes, c.sites.byBlock = closure.NewTapes(&c.target), map[*block]*site{}
 	c.builder.Passes, c.builder.Board = config.Passes, config.Board
 	if config.Timing != nil {
 		c.builder.Passes = append(slices.Clip(config.Passes), config.Timing())

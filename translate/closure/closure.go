@@ -12,7 +12,7 @@ import (
 	"github.com/coremesh/coremesh/translate/ir"
 )
 
-// Chain runs a block and returns the way out, whose counts and PC the caller
+// Chain runs a block and returns the way out, whose instructions, cycles and PC the caller
 // applies; only an Indirect end sets PC itself. It returns Stopped, with the
 // State exact, if the run is over.
 type Chain func(s *cpu.State) ir.Way
@@ -52,10 +52,14 @@ func Compile(block *ir.Block, target *ir.Target) Chain {
 			chain = p.general(int(steps[i].index), chain)
 		}
 	}
-	if block.HasWays() {
-		return p.withWays(chain)
+	if isTimed(block) {
+		return p.timed(chain)
 	}
 	return chain
+}
+
+func (p *program) timed(chain Chain) Chain {
+	return func(s *cpu.State) ir.Way { return p.timeWay(s, chain(s)) }
 }
 
 func (p *program) general(i int, next Chain) Chain {

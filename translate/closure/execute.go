@@ -49,8 +49,10 @@ func (p *program) execute(s *cpu.State, in *ir.Inst) bool {
 		s.Reg[in.Dst] = p.eventCount(s, in, a)
 	case ir.LoadTable:
 		s.Reg[in.Dst] = loadTable(s, in, a)
-	case ir.AddCycles, ir.StoreTable, ir.AddToTable, ir.CallRoutine:
-		p.change(s, in, a, b, c)
+	case ir.AddCycles, ir.StoreTable, ir.AddToTable:
+		change(s, in, a, b)
+	case ir.CallRoutine:
+		p.call(s, in)
 	default:
 		if !in.Op.Folds() {
 			return p.float(s, in, a, b, c)

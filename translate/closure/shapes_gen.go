@@ -26,6 +26,7 @@ const (
 	shiftRight32
 	shiftRightSigned32
 	rotateRight32
+	leadingZeros32
 	zeroExtend8
 	zeroExtend16
 	signExtend8To32
@@ -43,6 +44,7 @@ const (
 	shiftRight64
 	shiftRightSigned64
 	rotateRight64
+	leadingZeros64
 	zeroExtend32
 	signExtend8
 	signExtend16
@@ -75,6 +77,19 @@ const (
 	loadSwapped32
 	storeSwapped16
 	storeSwapped32
+	loadTable8
+	loadTable16
+	loadTable32
+	loadTable64
+	storeTable8
+	storeTable16
+	storeTable32
+	storeTable64
+	addToTable32
+	addToTable64
+	addCycles
+	callIf
+	timed
 	leave
 	leaveIndirect
 	branchEqual
@@ -103,7 +118,7 @@ func single(x step, next Chain) Chain {
 		}
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -154,6 +169,11 @@ func single(x step, next Chain) Chain {
 	case rotateRight32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+			return next(s)
+		}
+	case leadingZeros32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.LeadingZeros32(uint32(s.Reg[x.a])))
 			return next(s)
 		}
 	case zeroExtend8:
@@ -214,7 +234,7 @@ func single(x step, next Chain) Chain {
 		}
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			return next(s)
 		}
 	case sub64:
@@ -245,6 +265,11 @@ func single(x step, next Chain) Chain {
 	case rotateRight64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = bits.RotateLeft64(s.Reg[x.a], -int((s.Reg[x.b] + x.k)))
+			return next(s)
+		}
+	case leadingZeros64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(bits.LeadingZeros64(s.Reg[x.a]))
 			return next(s)
 		}
 	case zeroExtend32:
@@ -483,6 +508,68 @@ func single(x step, next Chain) Chain {
 			}
 			return next(s)
 		}
+	case loadTable8:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(*(*uint8)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)))
+			return next(s)
+		}
+	case loadTable16:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(*(*uint16)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)))
+			return next(s)
+		}
+	case loadTable32:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = uint64(*(*uint32)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)))
+			return next(s)
+		}
+	case loadTable64:
+		return func(s *cpu.State) ir.Way {
+			s.Reg[x.d] = *(*uint64)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j))
+			return next(s)
+		}
+	case storeTable8:
+		return func(s *cpu.State) ir.Way {
+			*(*uint8)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = uint8((s.Reg[x.b] + x.k))
+			return next(s)
+		}
+	case storeTable16:
+		return func(s *cpu.State) ir.Way {
+			*(*uint16)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = uint16((s.Reg[x.b] + x.k))
+			return next(s)
+		}
+	case storeTable32:
+		return func(s *cpu.State) ir.Way {
+			*(*uint32)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = uint32((s.Reg[x.b] + x.k))
+			return next(s)
+		}
+	case storeTable64:
+		return func(s *cpu.State) ir.Way {
+			*(*uint64)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = (s.Reg[x.b] + x.k)
+			return next(s)
+		}
+	case addToTable32:
+		return func(s *cpu.State) ir.Way {
+			*(*uint32)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) += uint32((s.Reg[x.b] + x.k))
+			return next(s)
+		}
+	case addToTable64:
+		return func(s *cpu.State) ir.Way {
+			*(*uint64)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) += (s.Reg[x.b] + x.k)
+			return next(s)
+		}
+	case addCycles:
+		return func(s *cpu.State) ir.Way {
+			s.Cycles += (s.Reg[x.a] + x.j)
+			return next(s)
+		}
+	case callIf:
+		return func(s *cpu.State) ir.Way {
+			if (s.Reg[x.a] + x.j) != 0 {
+				x.program.call(s, &x.program.Insts[x.index])
+			}
+			return next(s)
+		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
 			return x.no
@@ -598,8 +685,8 @@ func pair(x, y step, next Chain) Chain {
 }
 
 // Run is a Chain, but for giving Missed with the index for Finish.
-func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
-	for x := t.first; ; x = x.next() {
+func (t *Tapes) Run(tape Tape, s *cpu.State) (way ir.Way, index uint16) {
+	for x := tape.first; ; x = x.ahead(1) {
 		switch x.shape {
 		case move:
 			s.Reg[x.d] = (s.Reg[x.a] + x.j)
@@ -608,7 +695,7 @@ func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
 		case add32:
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
 		case addScaled32:
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 		case sub32:
 			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
 		case mul32:
@@ -629,6 +716,8 @@ func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
 			s.Reg[x.d] = uint64(uint32(int32(s.Reg[x.a]) >> ((s.Reg[x.b] + x.k) & 31)))
 		case rotateRight32:
 			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
+		case leadingZeros32:
+			s.Reg[x.d] = uint64(bits.LeadingZeros32(uint32(s.Reg[x.a])))
 		case zeroExtend8:
 			s.Reg[x.d] = uint64(uint8(s.Reg[x.a]))
 		case zeroExtend16:
@@ -656,7 +745,7 @@ func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
 		case add64:
 			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
 		case addScaled64:
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 		case sub64:
 			s.Reg[x.d] = (s.Reg[x.a] + x.j) - s.Reg[x.b]
 		case mul64:
@@ -669,6 +758,8 @@ func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
 			s.Reg[x.d] = uint64(int64(s.Reg[x.a]) >> ((s.Reg[x.b] + x.k) & 63))
 		case rotateRight64:
 			s.Reg[x.d] = bits.RotateLeft64(s.Reg[x.a], -int((s.Reg[x.b] + x.k)))
+		case leadingZeros64:
+			s.Reg[x.d] = uint64(bits.LeadingZeros64(s.Reg[x.a]))
 		case zeroExtend32:
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
 		case signExtend8:
@@ -696,119 +787,148 @@ func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
 		case setHighHalf:
 			s.Reg[x.d] = s.Reg[x.a]&^ir.Box | s.Reg[x.b]<<32
 		case load8:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint8(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint8(0))) {
 				s.Reg[x.d] = uint64(*(*uint8)(s.RAM(at)))
 			} else {
 				return Missed, x.index
 			}
 		case load16:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint16(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint16(0))) {
 				s.Reg[x.d] = uint64(*(*uint16)(s.RAM(at)))
 			} else {
 				return Missed, x.index
 			}
 		case load32:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint32(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint32(0))) {
 				s.Reg[x.d] = uint64(*(*uint32)(s.RAM(at)))
 			} else {
 				return Missed, x.index
 			}
 		case load64:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint64(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint64(0))) {
 				s.Reg[x.d] = *(*uint64)(s.RAM(at))
 			} else {
 				return Missed, x.index
 			}
 		case loadSigned8To32:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(int8(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(int8(0))) {
 				s.Reg[x.d] = uint64(uint32(*(*int8)(s.RAM(at))))
 			} else {
 				return Missed, x.index
 			}
 		case loadSigned16To32:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(int16(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(int16(0))) {
 				s.Reg[x.d] = uint64(uint32(*(*int16)(s.RAM(at))))
 			} else {
 				return Missed, x.index
 			}
 		case loadBoxed:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint32(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint32(0))) {
 				s.Reg[x.d] = uint64(*(*uint32)(s.RAM(at))) | ir.Box
 			} else {
 				return Missed, x.index
 			}
 		case store8:
-			if at := (s.Reg[x.a] + x.j); at < ram.writable+1-uint64(unsafe.Sizeof(uint8(0))) {
-				*(*uint8)(s.RAM(at + ram.store)) = uint8((s.Reg[x.b] + x.k))
+			if at := (s.Reg[x.a] + x.j); at < t.writable+1-uint64(unsafe.Sizeof(uint8(0))) {
+				*(*uint8)(s.RAM(at + t.store)) = uint8((s.Reg[x.b] + x.k))
 			} else {
 				return Missed, x.index
 			}
 		case store16:
-			if at := (s.Reg[x.a] + x.j); at < ram.writable+1-uint64(unsafe.Sizeof(uint16(0))) {
-				*(*uint16)(s.RAM(at + ram.store)) = uint16((s.Reg[x.b] + x.k))
+			if at := (s.Reg[x.a] + x.j); at < t.writable+1-uint64(unsafe.Sizeof(uint16(0))) {
+				*(*uint16)(s.RAM(at + t.store)) = uint16((s.Reg[x.b] + x.k))
 			} else {
 				return Missed, x.index
 			}
 		case store32:
-			if at := (s.Reg[x.a] + x.j); at < ram.writable+1-uint64(unsafe.Sizeof(uint32(0))) {
-				*(*uint32)(s.RAM(at + ram.store)) = uint32((s.Reg[x.b] + x.k))
+			if at := (s.Reg[x.a] + x.j); at < t.writable+1-uint64(unsafe.Sizeof(uint32(0))) {
+				*(*uint32)(s.RAM(at + t.store)) = uint32((s.Reg[x.b] + x.k))
 			} else {
 				return Missed, x.index
 			}
 		case store64:
-			if at := (s.Reg[x.a] + x.j); at < ram.writable+1-uint64(unsafe.Sizeof(uint64(0))) {
-				*(*uint64)(s.RAM(at + ram.store)) = (s.Reg[x.b] + x.k)
+			if at := (s.Reg[x.a] + x.j); at < t.writable+1-uint64(unsafe.Sizeof(uint64(0))) {
+				*(*uint64)(s.RAM(at + t.store)) = (s.Reg[x.b] + x.k)
 			} else {
 				return Missed, x.index
 			}
 		case loadSigned8:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(int8(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(int8(0))) {
 				s.Reg[x.d] = uint64(*(*int8)(s.RAM(at)))
 			} else {
 				return Missed, x.index
 			}
 		case loadSigned16:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(int16(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(int16(0))) {
 				s.Reg[x.d] = uint64(*(*int16)(s.RAM(at)))
 			} else {
 				return Missed, x.index
 			}
 		case loadSigned32:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(int32(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(int32(0))) {
 				s.Reg[x.d] = uint64(*(*int32)(s.RAM(at)))
 			} else {
 				return Missed, x.index
 			}
 		case loadSwapped16:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint16(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint16(0))) {
 				s.Reg[x.d] = uint64(bits.ReverseBytes16(*(*uint16)(s.RAM(at))))
 			} else {
 				return Missed, x.index
 			}
 		case loadSwappedSigned16To32:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint16(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint16(0))) {
 				s.Reg[x.d] = uint64(uint32(int16(bits.ReverseBytes16(*(*uint16)(s.RAM(at))))))
 			} else {
 				return Missed, x.index
 			}
 		case loadSwapped32:
-			if at := (s.Reg[x.a] + x.j); at < ram.readable+1-uint64(unsafe.Sizeof(uint32(0))) {
+			if at := (s.Reg[x.a] + x.j); at < t.readable+1-uint64(unsafe.Sizeof(uint32(0))) {
 				s.Reg[x.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at))))
 			} else {
 				return Missed, x.index
 			}
 		case storeSwapped16:
-			if at := (s.Reg[x.a] + x.j); at < ram.writable+1-uint64(unsafe.Sizeof(uint16(0))) {
-				*(*uint16)(s.RAM(at + ram.store)) = bits.ReverseBytes16(uint16((s.Reg[x.b] + x.k)))
+			if at := (s.Reg[x.a] + x.j); at < t.writable+1-uint64(unsafe.Sizeof(uint16(0))) {
+				*(*uint16)(s.RAM(at + t.store)) = bits.ReverseBytes16(uint16((s.Reg[x.b] + x.k)))
 			} else {
 				return Missed, x.index
 			}
 		case storeSwapped32:
-			if at := (s.Reg[x.a] + x.j); at < ram.writable+1-uint64(unsafe.Sizeof(uint32(0))) {
-				*(*uint32)(s.RAM(at + ram.store)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
+			if at := (s.Reg[x.a] + x.j); at < t.writable+1-uint64(unsafe.Sizeof(uint32(0))) {
+				*(*uint32)(s.RAM(at + t.store)) = bits.ReverseBytes32(uint32((s.Reg[x.b] + x.k)))
 			} else {
 				return Missed, x.index
 			}
+		case loadTable8:
+			s.Reg[x.d] = uint64(*(*uint8)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)))
+		case loadTable16:
+			s.Reg[x.d] = uint64(*(*uint16)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)))
+		case loadTable32:
+			s.Reg[x.d] = uint64(*(*uint32)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)))
+		case loadTable64:
+			s.Reg[x.d] = *(*uint64)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j))
+		case storeTable8:
+			*(*uint8)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = uint8((s.Reg[x.b] + x.k))
+		case storeTable16:
+			*(*uint16)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = uint16((s.Reg[x.b] + x.k))
+		case storeTable32:
+			*(*uint32)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = uint32((s.Reg[x.b] + x.k))
+		case storeTable64:
+			*(*uint64)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) = (s.Reg[x.b] + x.k)
+		case addToTable32:
+			*(*uint32)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) += uint32((s.Reg[x.b] + x.k))
+		case addToTable64:
+			*(*uint64)(cell(s, s.Reg[x.a]<<(x.c&63)+x.j)) += (s.Reg[x.b] + x.k)
+		case addCycles:
+			s.Cycles += (s.Reg[x.a] + x.j)
+		case callIf:
+			if (s.Reg[x.a] + x.j) != 0 {
+				t.call(x, s)
+			}
+			x = x.ahead(callOps - 1)
+		case timed:
+			return t.runTimed(x, s)
 		case leave:
 			return x.no, 0
 		case leaveIndirect:
@@ -873,7 +993,7 @@ func moveThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = (s.Reg[x.a] + x.j)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -1018,7 +1138,7 @@ func addConst32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + x.k))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -1221,7 +1341,7 @@ func add32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + s.Reg[x.b]))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -1411,109 +1531,109 @@ func addScaled32Then(x, y step, next Chain) Chain {
 	switch y.shape {
 	case addConst32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + y.k))
 			return next(s)
 		}
 	case add32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + s.Reg[y.b]))
 			return next(s)
 		}
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) - s.Reg[y.b]))
 			return next(s)
 		}
 	case mul32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] * (s.Reg[y.b] + y.k)))
 			return next(s)
 		}
 	case and:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case or:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case xor:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case shiftLeft32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 31)))
 			return next(s)
 		}
 	case shiftRight32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 31)
 			return next(s)
 		}
 	case rotateRight32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(bits.RotateLeft32(uint32(s.Reg[y.a]), -int((s.Reg[y.b] + y.k))))
 			return next(s)
 		}
 	case setBelow:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) < (s.Reg[y.b]+y.k)) ^ uint64(y.no)
 			return next(s)
 		}
 	case setLess32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = ir.Bit(int32((s.Reg[y.a]+y.j)) < int32((s.Reg[y.b]+y.k))) ^ uint64(y.no)
 			return next(s)
 		}
 	case setEqual:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = ir.Bit((s.Reg[y.a]+y.j) == (s.Reg[y.b]+y.k)) ^ uint64(y.no)
 			return next(s)
 		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case shiftRight64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case zeroExtend32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a]))
 			return next(s)
 		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
 			} else {
@@ -1523,7 +1643,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case load32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				s.Reg[y.d] = uint64(*(*uint32)(s.RAM(at + y.start)))
 			} else {
@@ -1533,7 +1653,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case store8:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint8)(s.RAM(at + y.start)) = uint8((s.Reg[y.b] + y.k))
 			} else {
@@ -1543,7 +1663,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case store32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
 			} else {
@@ -1553,7 +1673,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case loadSwapped32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				s.Reg[y.d] = uint64(bits.ReverseBytes32(*(*uint32)(s.RAM(at + y.start))))
 			} else {
@@ -1563,7 +1683,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case storeSwapped32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = bits.ReverseBytes32(uint32((s.Reg[y.b] + y.k)))
 			} else {
@@ -1573,18 +1693,18 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			return y.no
 		}
 	case leaveIndirect:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			s.PC = s.Reg[y.a]
 			return ir.Taken
 		}
 	case branchEqual:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
 				return y.no ^ 1
 			}
@@ -1592,7 +1712,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case branchBelow:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
 				return y.no ^ 1
 			}
@@ -1600,7 +1720,7 @@ func addScaled32Then(x, y step, next Chain) Chain {
 		}
 	case branchLess32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)))
+			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)))
 			if int32((s.Reg[y.a] + y.j)) < int32((s.Reg[y.b] + y.k)) {
 				return y.no ^ 1
 			}
@@ -1627,7 +1747,7 @@ func sub32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32((s.Reg[x.a] + x.j) - s.Reg[x.b]))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -1830,7 +1950,7 @@ func mul32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] * (s.Reg[x.b] + x.k)))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -1995,7 +2115,7 @@ func andThen(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -2073,7 +2193,7 @@ func andThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] & (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -2278,7 +2398,7 @@ func orThen(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -2356,7 +2476,7 @@ func orThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] | (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -2561,7 +2681,7 @@ func xorThen(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -2639,7 +2759,7 @@ func xorThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] ^ (s.Reg[x.b] + x.k)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -2838,7 +2958,7 @@ func shiftLeft32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 31)))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -3041,7 +3161,7 @@ func shiftRight32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 31)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -3200,7 +3320,7 @@ func rotateRight32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(bits.RotateLeft32(uint32(s.Reg[x.a]), -int((s.Reg[x.b] + x.k))))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -3359,7 +3479,7 @@ func setBelowThen(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) < (s.Reg[x.b]+x.k)) ^ uint64(x.no)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -3562,7 +3682,7 @@ func setLess32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = ir.Bit(int32((s.Reg[x.a]+x.j)) < int32((s.Reg[x.b]+x.k))) ^ uint64(x.no)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -3765,7 +3885,7 @@ func setEqualThen(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = ir.Bit((s.Reg[x.a]+x.j) == (s.Reg[x.b]+x.k)) ^ uint64(x.no)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -3938,7 +4058,7 @@ func add64Then(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] + s.Reg[x.b]
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -4070,79 +4190,79 @@ func addScaled64Then(x, y step, next Chain) Chain {
 	switch y.shape {
 	case move:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = (s.Reg[y.a] + y.j)
 			return next(s)
 		}
 	case and:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = s.Reg[y.a] & (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case or:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = s.Reg[y.a] | (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case xor:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = s.Reg[y.a] ^ (s.Reg[y.b] + y.k)
 			return next(s)
 		}
 	case add64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = s.Reg[y.a] + s.Reg[y.b]
 			return next(s)
 		}
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case shiftRight64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = s.Reg[y.a] >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case signExtend32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a]))
 			return next(s)
 		}
 	case addWord:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a] + (s.Reg[y.b] + y.k)))
 			return next(s)
 		}
 	case shiftLeftWord:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = uint64(int32(s.Reg[y.a] << ((s.Reg[y.b] + y.k) & 63)))
 			return next(s)
 		}
 	case shiftRightWord:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.Reg[y.d] = uint64(uint32(s.Reg[y.a])) >> ((s.Reg[y.b] + y.k) & 63)
 			return next(s)
 		}
 	case load8:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				s.Reg[y.d] = uint64(*(*uint8)(s.RAM(at + y.start)))
 			} else {
@@ -4152,7 +4272,7 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case load64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				s.Reg[y.d] = *(*uint64)(s.RAM(at + y.start))
 			} else {
@@ -4162,7 +4282,7 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case store32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint32)(s.RAM(at + y.start)) = uint32((s.Reg[y.b] + y.k))
 			} else {
@@ -4172,7 +4292,7 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case store64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				*(*uint64)(s.RAM(at + y.start)) = (s.Reg[y.b] + y.k)
 			} else {
@@ -4182,7 +4302,7 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case loadSigned32:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if at := (s.Reg[y.a] + y.j); at < y.limit {
 				s.Reg[y.d] = uint64(*(*int32)(s.RAM(at + y.start)))
 			} else {
@@ -4192,18 +4312,18 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case leave:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			return y.no
 		}
 	case leaveIndirect:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			s.PC = s.Reg[y.a]
 			return ir.Taken
 		}
 	case branchEqual:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if (s.Reg[y.a] + y.j) == (s.Reg[y.b] + y.k) {
 				return y.no ^ 1
 			}
@@ -4211,7 +4331,7 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case branchBelow:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if (s.Reg[y.a] + y.j) < (s.Reg[y.b] + y.k) {
 				return y.no ^ 1
 			}
@@ -4219,7 +4339,7 @@ func addScaled64Then(x, y step, next Chain) Chain {
 		}
 	case branchLess64:
 		return func(s *cpu.State) ir.Way {
-			s.Reg[x.d] = s.Reg[x.a] + (s.Reg[x.b]+x.k)<<(x.c&3)
+			s.Reg[x.d] = (s.Reg[x.a] + x.j) + (s.Reg[x.b]+x.k)<<(x.c&3)
 			if int64((s.Reg[y.a] + y.j)) < int64((s.Reg[y.b] + y.k)) {
 				return y.no ^ 1
 			}
@@ -4252,7 +4372,7 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -4312,7 +4432,7 @@ func shiftLeft64Then(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -4497,7 +4617,7 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -4557,7 +4677,7 @@ func shiftRight64Then(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = s.Reg[x.a] >> ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -4736,7 +4856,7 @@ func zeroExtend32Then(x, y step, next Chain) Chain {
 	case addScaled32:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a]))
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -4909,7 +5029,7 @@ func signExtend32Then(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(int32(s.Reg[x.a]))
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -5072,7 +5192,7 @@ func addWordThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(int32(s.Reg[x.a] + (s.Reg[x.b] + x.k)))
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -5235,7 +5355,7 @@ func shiftLeftWordThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(int32(s.Reg[x.a] << ((s.Reg[x.b] + x.k) & 63)))
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -5398,7 +5518,7 @@ func shiftRightWordThen(x, y step, next Chain) Chain {
 	case addScaled64:
 		return func(s *cpu.State) ir.Way {
 			s.Reg[x.d] = uint64(uint32(s.Reg[x.a])) >> ((s.Reg[x.b] + x.k) & 63)
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -5565,7 +5685,7 @@ func load8Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -5695,7 +5815,7 @@ func load8Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -5994,7 +6114,7 @@ func load32Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -6271,7 +6391,7 @@ func load64Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -6492,7 +6612,7 @@ func store8Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -6749,7 +6869,7 @@ func store32Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -6869,7 +6989,7 @@ func store32Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -7160,7 +7280,7 @@ func store64Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -7411,7 +7531,7 @@ func loadSigned32Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)
+			s.Reg[y.d] = (s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)
 			return next(s)
 		}
 	case shiftLeft64:
@@ -7632,7 +7752,7 @@ func loadSwapped32Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:
@@ -7875,7 +7995,7 @@ func storeSwapped32Then(x, y step, next Chain) Chain {
 			} else {
 				return x.program.finish(s, x.index)
 			}
-			s.Reg[y.d] = uint64(uint32(s.Reg[y.a] + (s.Reg[y.b]+y.k)<<(y.c&3)))
+			s.Reg[y.d] = uint64(uint32((s.Reg[y.a] + y.j) + (s.Reg[y.b]+y.k)<<(y.c&3)))
 			return next(s)
 		}
 	case sub32:

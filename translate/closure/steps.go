@@ -64,7 +64,13 @@ func (p *program) describe(x *step, i int) {
 	x.op = withOperands(in.Args[0], in.Args[1])
 	x.c = in.Scale
 	switch {
+	case in.Op == ir.CallRoutine:
+		x.op = callOp(in)
 	case in.Guard.InReg:
+	case in.Op == ir.AddCycles:
+		x.shape = addCycles
+	case in.Op == ir.LoadTable || in.Op == ir.StoreTable || in.Op == ir.AddToTable:
+		x.shape, x.j = tableShape(in), in.TableOffset(x.j)
 	case in.Op == ir.Load && p.target.BigEndian && in.Size > 1:
 		p.aim(x, in, p.target.Layout.Readable, swappedLoadShape(in))
 	case in.Op == ir.Store && p.target.BigEndian:
@@ -77,7 +83,7 @@ func (p *program) describe(x *step, i int) {
 		x.shape, x.k = addConst32, x.j
 	case in.Op == ir.Move:
 		x.shape = move
-	case !in.Args[0].InReg && in.Op != ir.Sub:
+	case !in.Args[0].InReg && in.Op != ir.Sub && in.Op != ir.AddScaled:
 	case in.Op == ir.Select:
 		x.op = withOperands(in.Args[1], in.Args[2])
 		x.shape, x.c = choose, uint8(in.Args[0].Reg)
@@ -102,6 +108,27 @@ func (p *program) describe(x *step, i int) {
 		x.shape = arithmeticShape(in)
 	}
 	x.d, x.index = in.Dst, uint16(i)
+}
+
+// callOp has a call's guard and its first argument for operands.
+func callOp(in *ir.Inst) op {
+	guard := in.Guard
+	if !guard.InReg {
+		guard = ir.Const(ir.I32, 1)
+	}
+	x := withOperands(guard, in.Args[0])
+	x.shape = callIf
+	return x
+}
+
+func tableShape(in *ir.Inst) shape {
+	switch in.Op {
+	case ir.LoadTable:
+		return [...]shape{1: loadTable8, 2: loadTable16, 4: loadTable32, 8: loadTable64}[in.Size]
+	case ir.StoreTable:
+		return [...]shape{1: storeTable8, 2: storeTable16, 4: storeTable32, 8: storeTable64}[in.Size]
+	}
+	return [...]shape{4: addToTable32, 8: addToTable64}[in.Size]
 }
 
 // mergeOnWord makes x stand for y too, if y alone reads its result, and they work on a word within an I64.
@@ -200,6 +227,8 @@ func arithmeticShape(in *ir.Inst) shape {
 		return byWidth(t, shiftRightSigned32, shiftRightSigned64)
 	case ir.RotateRight:
 		return byWidth(t, rotateRight32, rotateRight64)
+	case ir.LeadingZeros:
+		return byWidth(t, leadingZeros32, leadingZeros64)
 	}
 	return general
 }

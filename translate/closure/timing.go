@@ -1,38 +1,43 @@
 package closure
 
 import (
-	"encoding/binary"
+	"unsafe"
 
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
 )
 
-// cell returns the bytes of a table op.
-func cell(s *cpu.State, in *ir.Inst, index uint64) []byte {
-	return s.Header(in.TableOffset(index), uint64(in.Size))
-}
+// cell returns the host's address of a table's cell, at a distance from the State.
+func cell(s *cpu.State, offset uint64) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(s), offset) }
 
 func loadTable(s *cpu.State, in *ir.Inst, index uint64) uint64 {
-	switch bytes := cell(s, in, index); in.Size {
+	switch at := cell(s, in.TableOffset(index)); in.Size {
 	case 1:
-		return uint64(bytes[0])
+		return uint64(*(*uint8)(at))
 	case 2:
-		return uint64(binary.LittleEndian.Uint16(bytes))
+		return uint64(*(*uint16)(at))
 	case 4:
-		return uint64(binary.LittleEndian.Uint32(bytes))
+		return uint64(*(*uint32)(at))
 	default:
-		return binary.LittleEndian.Uint64(bytes)
+		return *(*uint64)(at)
 	}
 }
 
 func storeTable(s *cpu.State, in *ir.Inst, index, value uint64) {
-	var bytes [8]byte
-	binary.LittleEndian.PutUint64(bytes[:], value)
-	copy(cell(s, in, index), bytes[:])
+	switch at := cell(s, in.TableOffset(index)); in.Size {
+	case 1:
+		*(*uint8)(at) = uint8(value)
+	case 2:
+		*(*uint16)(at) = uint16(value)
+	case 4:
+		*(*uint32)(at) = uint32(value)
+	default:
+		*(*uint64)(at) = value
+	}
 }
 
-// change runs an op that changes a timing model's state.
-func (p *program) change(s *cpu.State, in *ir.Inst, a, b, c uint64) {
+// change runs an AddCycles, a StoreTable or an AddToTable.
+func change(s *cpu.State, in *ir.Inst, a, b uint64) {
 	switch in.Op {
 	case ir.AddCycles:
 		s.Cycles += a
@@ -40,22 +45,25 @@ func (p *program) change(s *cpu.State, in *ir.Inst, a, b, c uint64) {
 		storeTable(s, in, a, b)
 	case ir.AddToTable:
 		storeTable(s, in, a, loadTable(s, in, a)+b)
-	case ir.CallRoutine:
-		p.call(s, in, [...]uint64{a, b, c})
 	}
 }
 
-func (p *program) call(s *cpu.State, call *ir.Inst, arguments [3]uint64) {
-	var temps [256 - int(cpu.FirstTemp)]uint64
-	copy(temps[:], arguments[:])
+// call runs a CallRoutine, whatever its guard.
+func (p *program) call(s *cpu.State, in *ir.Inst) {
+	runRoutine(s, in.Routine, uint64(p.Units[in.Unit].Cycles), read(s, in.Args[0]), read(s, in.Args[1]), read(s, in.Args[2]))
+}
+
+// runRoutine takes the cycles that the running block has yet to add to the clock, and three arguments.
+func runRoutine(s *cpu.State, r *ir.Routine, owed, first, second, third uint64) {
+	temps := [256 - int(cpu.FirstTemp)]uint64{first, second, third}
 	read := func(v *ir.Value) uint64 {
 		if v.InReg {
 			return temps[v.Reg%cpu.FirstTemp]
 		}
 		return v.Const
 	}
-	for i, insts := 0, call.Routine.Insts; i < len(insts); i++ {
-		in := &insts[i]
+	for i := 0; i < len(r.Insts); i++ {
+		in := &r.Insts[i]
 		a, b, result := read(&in.Args[0]), read(&in.Args[1]), &temps[in.Dst%cpu.FirstTemp]
 		switch {
 		case in.Op.Folds():
@@ -63,9 +71,9 @@ func (p *program) call(s *cpu.State, call *ir.Inst, arguments [3]uint64) {
 		case in.Op == ir.LoadTable:
 			*result = loadTable(s, in, a)
 		case in.Op == ir.GetCycles:
-			*result = s.Cycles + uint64(p.Units[call.Unit].Cycles)
+			*result = s.Cycles + owed
 		case in.Op != ir.SkipUnless:
-			p.change(s, in, a, b, 0)
+			change(s, in, a, b)
 		case a == 0:
 			i += int(in.Offset)
 		}
@@ -83,15 +91,21 @@ func (p *program) eventCount(s *cpu.State, in *ir.Inst, event uint64) uint64 {
 	return count
 }
 
-// withWays follows a chain by the ops of the way that it takes.
-func (p *program) withWays(chain Chain) Chain {
-	return func(s *cpu.State) ir.Way {
-		way := chain(s)
-		if way != Stopped {
-			for i := range p.OnWay[way] {
-				p.execute(s, &p.OnWay[way][i])
-			}
-		}
+// isTimed reports whether a way out of a block has ops or events.
+func isTimed(block *ir.Block) bool {
+	return block.HasWays() || block.Edges[ir.Next].Events != nil || block.Edges[ir.Taken].Events != nil
+}
+
+// timeWay runs the ops and counts the events of the way that the block has taken, and returns that.
+func (p *program) timeWay(s *cpu.State, way ir.Way) ir.Way {
+	if way == Stopped {
 		return way
 	}
+	for i := range p.OnWay[way] {
+		p.execute(s, &p.OnWay[way][i])
+	}
+	if events := p.Edges[way].Events; events != nil {
+		s.Events.Add(events)
+	}
+	return way
 }

@@ -53,6 +53,9 @@ const (
 	EventCount = 48
 )
 
+// Offset returns the distance of the event's count from a State.
+func (e Event) Offset() int64 { return eventsOffset + 8*int64(e) }
+
 // Events holds a count for each Event.
 type Events [EventCount]uint64
 

@@ -24,7 +24,7 @@ const HeaderSize = 64 << 10
 
 // Distances from a State. A timing model's tables lie from TablesOffset to the end of the header, and before the State.
 const (
-	EventsOffset     = int64(unsafe.Offsetof(State{}.Events))
+	eventsOffset     = int64(unsafe.Offsetof(State{}.Events))
 	FloatFlagsOffset = int64(unsafe.Offsetof(State{}.FloatFlags))
 	TablesOffset     = (WatchOffset + int64(unsafe.Sizeof(Watch{})) + 63) &^ 63
 	HertzOffset      = int64(unsafe.Offsetof(State{}.Hertz))

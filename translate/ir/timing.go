@@ -47,7 +47,7 @@ func (b *Builder) AddToTable(c Cell, value Value) { b.change(c.access(AddToTable
 
 // CountEvent adds a computed number to the count of an event.
 func (b *Builder) CountEvent(event cpu.Event, count Value) {
-	b.AddToTable(Cell{Offset: cpu.EventsOffset + 8*int64(event), Size: 8}, count)
+	b.AddToTable(Cell{Offset: event.Offset(), Size: 8}, count)
 }
 
 // CallIf runs a routine if cond is not 0, which should be rare.

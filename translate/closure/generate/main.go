@@ -21,7 +21,7 @@ type shape struct {
 	// Pairs that no guest has would only slow the Go compiler down.
 	commonIn family
 	end      bool
-	// taped is the body on a tape, if that differs.
+	// taped is the body on a tape, if that differs. A shape with no other is only for tapes.
 	taped string
 }
 
@@ -51,11 +51,16 @@ func access(name, kind, statement string) shape {
 		return "if at := A; at < " + limit + " {\n" + hit + "\n} else {\n" + finish + "\n}"
 	}
 	beyond := " + 1 - uint64(unsafe.Sizeof(" + kind + "(0)))"
-	s := shape{name: name, body: body("$.limit", "+$.start"), taped: body("ram.readable"+beyond, "")}
+	s := shape{name: name, body: body("$.limit", "+$.start"), taped: body("t.readable"+beyond, "")}
 	if strings.HasPrefix(statement, "M =") {
-		s.taped = body("ram.writable"+beyond, "+ram.store")
+		s.taped = body("t.writable"+beyond, "+t.store")
 	}
 	return s
+}
+
+// table wraps a statement on M, which is a table's cell seen as a kind of number.
+func table(name, kind, statement string) shape {
+	return shape{name: name, body: strings.ReplaceAll(statement, "M", "*(*"+kind+")(cell(s, RA<<($.c&63) + $.j))")}
 }
 
 func end(name, body string) shape { return shape{name: name, body: body, commonIn: every, end: true} }
@@ -74,7 +79,7 @@ func shapes() []shape {
 		common(wide, assign("move", "A")),
 		common(narrow|swapped, assign32("addConst32", "RA + $.k")),
 		common(narrow|swapped, assign32("add32", "RA + RB")),
-		common(narrow|swapped, assign32("addScaled32", "RA + B<<($.c&3)")),
+		common(narrow|swapped, assign32("addScaled32", "A + B<<($.c&3)")),
 		common(narrow|swapped, assign32("sub32", "A - RB")),
 		common(narrow, assign32("mul32", "RA * B")),
 		assign("mulHighUnsigned32", "RA * B >> 32"),
@@ -85,6 +90,7 @@ func shapes() []shape {
 		common(narrow, assign("shiftRight32", "RA >> (B & 31)")),
 		assign32("shiftRightSigned32", "int32(RA) >> (B & 31)"),
 		common(narrow, assign("rotateRight32", "uint64(bits.RotateLeft32(uint32(RA), -int(B)))")),
+		assign("leadingZeros32", "uint64(bits.LeadingZeros32(uint32(RA)))"),
 		assign("zeroExtend8", "uint64(uint8(RA))"),
 		assign("zeroExtend16", "uint64(uint16(RA))"),
 		assign32("signExtend8To32", "int8(RA)"),
@@ -96,13 +102,14 @@ func shapes() []shape {
 		{name: "trap", body: "if RA != 0 {\n" + finish + "\n}"},
 
 		common(wide, assign("add64", "RA + RB")),
-		common(wide, assign("addScaled64", "RA + B<<($.c&3)")),
+		common(wide, assign("addScaled64", "A + B<<($.c&3)")),
 		assign("sub64", "A - RB"),
 		assign("mul64", "RA * B"),
 		common(wide|swapped, assign("shiftLeft64", "RA << (B & 63)")),
 		common(wide|swapped, assign("shiftRight64", "RA >> (B & 63)")),
 		assign("shiftRightSigned64", "uint64(int64(RA) >> (B & 63))"),
 		assign("rotateRight64", "bits.RotateLeft64(RA, -int(B))"),
+		assign("leadingZeros64", "uint64(bits.LeadingZeros64(RA))"),
 		common(swapped, assign32("zeroExtend32", "RA")),
 		assign("signExtend8", "uint64(int8(RA))"),
 		assign("signExtend16", "uint64(int16(RA))"),
@@ -142,6 +149,20 @@ func shapes() []shape {
 		access("storeSwapped16", "uint16", "M = bits.ReverseBytes16(uint16(B))"),
 		common(swapped, access("storeSwapped32", "uint32", "M = bits.ReverseBytes32(uint32(B))")),
 
+		table("loadTable8", "uint8", "D = uint64(M)"),
+		table("loadTable16", "uint16", "D = uint64(M)"),
+		table("loadTable32", "uint32", "D = uint64(M)"),
+		table("loadTable64", "uint64", "D = M"),
+		table("storeTable8", "uint8", "M = uint8(B)"),
+		table("storeTable16", "uint16", "M = uint16(B)"),
+		table("storeTable32", "uint32", "M = uint32(B)"),
+		table("storeTable64", "uint64", "M = B"),
+		table("addToTable32", "uint32", "M += uint32(B)"),
+		table("addToTable64", "uint64", "M += B"),
+		{name: "addCycles", body: "s.Cycles += A"},
+		{name: "callIf", body: "if A != 0 {\n$.program.call(s, &$.program.Insts[$.index])\n}", taped: "if A != 0 {\nt.call($, s)\n}\n$ = $.ahead(callOps - 1)"},
+		{name: "timed", taped: "return t.runTimed($, s)"},
+
 		end("leave", "return $.no"),
 		end("leaveIndirect", "s.PC = RA\nreturn ir.Taken"),
 		branch("branchEqual", "A == B"),
@@ -171,8 +192,8 @@ func writeCase(out *bytes.Buffer, label, body string, last shape) {
 func writeTapeLoop(out *bytes.Buffer) {
 	out.WriteString(`
 // Run is a Chain, but for giving Missed with the index for Finish.
-func (t Tape) Run(s *cpu.State, ram *Bounds) (way ir.Way, index uint16) {
-for x := t.first; ; x = x.next() {
+func (t *Tapes) Run(tape Tape, s *cpu.State) (way ir.Way, index uint16) {
+for x := tape.first; ; x = x.ahead(1) {
 switch x.shape {
 `)
 	for _, s := range shapes() {
@@ -206,7 +227,9 @@ general shape = iota
 	}
 	out.WriteString(")\n\n// single returns the closure for x, or nil.\nfunc single(x step, next Chain) Chain {\nswitch x.shape {\n")
 	for _, s := range shapes() {
-		writeCase(out, s.name, s.statements("x"), s)
+		if s.body != "" {
+			writeCase(out, s.name, s.statements("x"), s)
+		}
 	}
 	out.WriteString("}\nreturn nil\n}\n\n// pair returns one closure for x and then y, or nil.\nfunc pair(x, y step, next Chain) Chain {\nswitch x.shape {\n")
 	var seconds bytes.Buffer
