@@ -16,9 +16,9 @@ type Routine struct {
 
 	// The rest lets a compiler make better code.
 
-	// Repeatable: a call with one argument changes nothing if the latest call of a Repeatable routine, skipped by CallIf
-	// or not, was the same.
-	Repeatable bool
+	// Sets, a power of two, is not 0 for a routine that takes a constant line into a cache with so many. A call then changes
+	// nothing if the latest for a line of that set, skipped by CallIf or not, was the same. A program has one such routine at most.
+	Sets int
 	// Learns: a transfer calls it when it goes another way than it did, mostly with constants.
 	Learns bool
 	// Idles: it is short, and does nothing where CallIf would skip it.

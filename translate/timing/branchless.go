@@ -53,8 +53,7 @@ func (p *predictor) branchesInLine() bool {
 	return p.CounterBits == 1 && p.BHT > 0 && !p.PerFetch && (p.Redirect > 0 || p.BTB == 0)
 }
 
-func (p *predictor) resolveBranchInLine(b *ir.Builder, t transfer, pc, index ir.Value) {
-	wrong := with(b, ir.Xor, b.LoadTable(ir.I32, p.counters.at(index)), int(t.way)^p.CounterStart)
+func (p *predictor) resolveBranchInLine(b *ir.Builder, t transfer, pc, index, wrong ir.Value) {
 	b.CallIf(wrong, p.flips[t.way], index, wrong, word(t.miss.cycles))
 	p.driftInLine(b, t, pc, wrong)
 	if t.way == ir.Taken && p.BTB > 0 && !t.miss.ahead {

@@ -51,7 +51,7 @@ func newHierarchy(m *Model, memories memories, t *largeTables) (h *hierarchy, st
 	if h.icache != nil {
 		h.icache.addDirectory(memories.end(), t)
 		h.fetch = lineRoutine("fetch", func(b *ir.Builder, line ir.Value) { walk{h, b, cpu.ICacheStalls}.read(h.icache, line) })
-		h.fetch.Repeatable = true
+		h.fetch.Sets = h.icache.sets
 	}
 	if h.dcache != nil {
 		h.dcache.addDirectory(addressSpace, t)

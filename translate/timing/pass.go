@@ -2,6 +2,7 @@ package timing
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
@@ -106,12 +107,20 @@ func (p *pass) Before(b *ir.Builder) {
 
 func (p *pass) Access(b *ir.Builder, m ir.Memory, store bool) {
 	a := access{m, m.Base, b.Condition(), store}
-	if n := len(p.accesses); n > 0 && p.accesses[n-1].source == a.source {
+	switch n := len(p.accesses); {
+	case p.leavesAlone(m.Base):
+	case n > 0 && p.accesses[n-1].source == a.source:
 		a.Base = p.accesses[n-1].Base // or a unit with many would run out of temporaries
-	} else {
+	default:
 		a.Base = b.Keep(m.Base)
 	}
 	p.accesses = append(p.accesses, a)
+}
+
+// leavesAlone reports whether a value is a guest register that the open unit does not write.
+func (p *pass) leavesAlone(v ir.Value) bool {
+	writes := func(in instruction) bool { return in.Writes.Has(v.Reg) }
+	return v.InReg && int(v.Reg) < len(p.program.Arch.Registers) && !slices.ContainsFunc(p.unit.instructions, writes)
 }
 
 func (p *pass) After(b *ir.Builder) {

@@ -152,45 +152,62 @@ func (p *predictor) differs(b *ir.Builder, entry, target ir.Value) ir.Value {
 	return with(b, ir.And, b.Binary(ir.Xor, entry, target), ^int(ir.Bit(p.marksStraddles)))
 }
 
-// advanceHistory returns the index of a branch's counter.
-func (p *predictor) advanceHistory(b *ir.Builder, t transfer) (index ir.Value) {
-	history := b.LoadTable(ir.I32, p.history.only())
+// counterIndex returns that of a branch after a history.
+func (p *predictor) counterIndex(b *ir.Builder, t transfer, history ir.Value) ir.Value {
 	if p.HistoryHash == 0 {
-		b.StoreTable(p.history.only(), with(b, ir.And, b.AddScaled(word(int(t.way)), history, 1), 1<<p.HistoryBits-1))
-		return with(b, ir.Xor, history, int(t.pc()>>2)&(p.BHT-1))
+		return with(b, ir.Xor, history, int(t.pc()>>2)&max(p.BHT-1, 0))
 	}
-	// As in Rocket, the latest outcome is the highest, and the hash changes the highest bits of an index by the
-	// address of the branch's last word. Here those bits are kept lowest.
+	// As in Rocket, the hash changes the highest bits of an index by the address of the branch's last word. Here those bits are kept lowest.
 	factor := int(math.Sqrt(3) / 2 * float64(int(1)<<p.HistoryBits))
 	hash := with(b, ir.ShiftRight, with(b, ir.Mul, history, factor<<(32-p.HistoryBits)), 32-p.HistoryHash)
-	b.StoreTable(p.history.only(), with(b, ir.Or, with(b, ir.ShiftRight, history, 1), int(t.way)<<(p.HistoryBits-1)))
 	last := int(t.to[ir.Next].pc-1) >> 2
 	place := (last ^ last/p.BHT&3) & (p.BHT - 1) << p.HistoryHash
 	return with(b, ir.Xor, hash, place%p.BHT|place/p.BHT)
 }
 
-func (p *predictor) predictBranch(b *ir.Builder, t transfer, pc, miss ir.Value) {
-	way, index := t.way, with(b, ir.And, with(b, ir.ShiftRight, pc, 2), max(p.BHT-1, 0))
-	if p.HistoryBits > 0 {
-		index = p.advanceHistory(b, t)
+// historyAfter adds an outcome. For a hash the latest is the highest, as in Rocket.
+func (p *predictor) historyAfter(b *ir.Builder, history ir.Value, way ir.Way) ir.Value {
+	if p.HistoryHash == 0 {
+		return with(b, ir.And, b.AddScaled(word(int(way)), history, 1), 1<<p.HistoryBits-1)
 	}
-	if p.branchesInLine() {
-		p.resolveBranchInLine(b, t, pc, index)
+	return with(b, ir.Or, with(b, ir.ShiftRight, history, 1), int(way)<<(p.HistoryBits-1))
+}
+
+// lookUpCounter returns a branch's index and what its counter holds, and then advances the history. In that order the
+// host needs no copy of it.
+func (p *predictor) lookUpCounter(b *ir.Builder, t transfer) (index, counter ir.Value) {
+	history := word(0)
+	if p.HistoryBits > 0 {
+		history = b.LoadTable(ir.I32, p.history.only())
+	}
+	index = p.counterIndex(b, t, history)
+	counter = b.LoadTable(ir.I32, p.counters.at(index))
+	if p.HistoryBits > 0 {
+		b.StoreTable(p.history.only(), p.historyAfter(b, history, t.way))
+	}
+	return index, counter
+}
+
+func (p *predictor) predictBranch(b *ir.Builder, t transfer, pc, miss ir.Value) {
+	way := t.way
+	if p.HistoryBits == 0 && !p.branchesInLine() && !t.hides {
+		b.CallIf(p.unsettled(b, pc, wayMark(way)), p.branches[way], pc, p.counterIndex(b, t, word(0)), miss)
 		return
 	}
+	index, counter := p.lookUpCounter(b, t)
 	if t.hides {
 		b.CallIf(word(1), p.hiding, pc, with(b, ir.Or, index, len(t.bytes)<<16), miss)
 		return
 	}
-	if p.HistoryBits == 0 {
-		b.CallIf(p.unsettled(b, pc, wayMark(way)), p.branches[way], pc, index, miss)
+	moves := with(b, ir.Xor, counter, p.saturated(way)^p.CounterStart)
+	if p.branchesInLine() {
+		p.resolveBranchInLine(b, t, pc, index, moves)
 		return
 	}
-	learns := with(b, ir.Xor, b.LoadTable(ir.I32, p.counters.at(index)), p.saturated(way)^p.CounterStart)
 	if way == ir.Taken && p.BTB > 0 && !t.miss.ahead {
-		learns = b.Binary(ir.Or, learns, b.Binary(ir.Xor, b.LoadTable(ir.I32, p.settledCell(b, pc)), token(b, pc, wayMark(way))))
+		moves = b.Binary(ir.Or, moves, b.Binary(ir.Xor, b.LoadTable(ir.I32, p.settledCell(b, pc)), token(b, pc, wayMark(way))))
 	}
-	b.CallIf(learns, p.branches[way], pc, index, miss)
+	b.CallIf(moves, p.branches[way], pc, index, miss)
 }
 
 func (p *predictor) saturated(way ir.Way) int { return int(way) * (1<<p.CounterBits - 1) }

@@ -118,7 +118,7 @@ func (b *Builder) buildNode(n *region.Node) {
 	b.assume()
 	if n.Resumes != nil || n.Heads() {
 		b.readFlags()
-		b.lastCall = nil
+		b.fetched.enterLoop(n)
 	}
 	if n.Resumes != nil {
 		b.openEntry(n.Resumes)

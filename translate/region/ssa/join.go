@@ -72,16 +72,14 @@ func (b *Builder) merge(edges []position) {
 		}
 		return
 	}
-	joined := position{slots: slots{values: b.f.lists.Take(len(b.list)), lastCall: edges[0].lastCall}}
+	joined := position{slots: slots{values: b.f.lists.Take(len(b.list)), fetched: edges[0].fetched}}
 	dominator, weight := edges[0].block, float32(0)
 	for i := range edges {
 		e := &edges[i]
 		dominator, weight = commonDominator(dominator, e.block), weight+e.block.Weight
 		joined.untested = max(joined.untested, e.untested)
 		joined.written.AddAll(e.written)
-		if !sameCall(joined.lastCall, e.lastCall) {
-			joined.lastCall = nil
-		}
+		joined.fetched.meet(&e.fetched)
 		joined.holdsFlags = joined.holdsFlags || e.holdsFlags
 	}
 	b.slots = joined.slots

@@ -18,11 +18,12 @@ const (
 // callRoutine adds a call, or in its place the routine's ops, of which constant arguments leave few.
 func (b *Builder) callRoutine(in *ir.Inst) {
 	r, n := in.Routine, b.node
-	if r.Repeatable {
-		if sameCall(b.lastCall, in) {
+	if r.Sets > 0 {
+		known, line := b.fetched.cellFor(in)
+		if *known == line {
 			return
 		}
-		defer func() { b.lastCall = in }()
+		*known = line
 	}
 	body, c := func() { b.lower(in) }, condition{ir.Equal, ir.I32, b.f.constant(0), b.f.constant(0)}
 	if in.Guard.InReg {
@@ -38,10 +39,6 @@ func (b *Builder) callRoutine(in *ir.Inst) {
 		return
 	}
 	b.onlyIf(c, rareCall, body)
-}
-
-func sameCall(a, b *ir.Inst) bool {
-	return a != nil && b != nil && a.Routine == b.Routine && a.Args == b.Args && a.Args[0].IsConst()
 }
 
 func (b *Builder) inline(call *ir.Inst) {

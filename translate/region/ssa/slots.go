@@ -14,8 +14,7 @@ type slots struct {
 	written SlotSet
 	// holdsFlags is set if any may hold the current flags.
 	holdsFlags bool
-	// lastCall is the latest call of a Repeatable routine, if that is known.
-	lastCall *ir.Inst
+	fetched    fetchedLines
 }
 
 // slotTable lists the guest registers that a region knows of.
