@@ -45,7 +45,7 @@ func SetXPSR(s *cpu.State, xpsr uint32) {
 	value := uint64(xpsr)
 	s.Reg[flagRecipe], s.Reg[flagLeft], s.Reg[flagRight] = literal, value&flagBits, 0
 	s.Reg[saturated], s.Reg[greaterEqual] = value>>bitQ&1, value>>bitGE&0xf*scatter&byteBits*0xff
-	s.Reg[exceptionNumber] = value & ipsrBits
+	s.Reg[exceptionNumber] = value % uint64(exceptionCount) // IPSR's top bit numbers none of this core
 	s.Reg[cpu.Mode] = value>>bitITLow&3 | value>>bitITHigh&0x3f<<2
 	if s.Reg[cpu.Mode]&0xf == 0 {
 		s.Reg[cpu.Mode] = 0 // the state of an interrupted ldm or stm, which starts again here

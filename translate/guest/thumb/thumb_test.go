@@ -72,8 +72,22 @@ func TestSysTickSkipsAsItWouldCount(t *testing.T) {
 				zero = cycle
 			}
 		}
-		if expired := timer.advance(now); timer.value != value || expired != (zero != 0) || expired && start.nextZero() != zero {
+		expired := timer.advance(now)
+		if timer.value != value || expired != (zero != 0) || expired && start.nextZero() != zero {
 			t.Fatalf("%+v at cycle %d is %+v; want the value %d, and the first zero at %d", start, now, timer, value, zero)
+		}
+	}
+}
+
+// A handler can spoil the xPSR in its frame, and a debugger can write any.
+func TestAnyExceptionNumberIsSafeToReturnFrom(t *testing.T) {
+	for number := range uint32(ipsrBits + 1) {
+		var s cpu.State
+		SetXPSR(&s, number)
+		s.PC = exceptionReturn &^ thumbBit // to a handler, though none is active
+		handled := returnFromException(&s, nil)
+		if handled != (XPSR(&s)&ipsrBits != 0) || handled && s.Exit.Reason != cpu.BadFetch {
+			t.Fatalf("with the number %d, a return to no handler gives %v and %+v", number, handled, s.Exit)
 		}
 	}
 }
