@@ -62,6 +62,3 @@ func (t btb) draw(b *ir.Builder) (entry ir.Value) {
 	width := bits.Len(uint(t.entries - 1))
 	return with(b, ir.ShiftRight, with(b, ir.Mul, with(b, ir.And, state, 1<<width-1), t.entries), width)
 }
-
-// flag returns an I32 that is 1 if cond holds, else 0.
-func flag(b *ir.Builder, cond ir.Cond, x, y ir.Value) ir.Value { return low(b, b.Compare(cond, x, y)) }

@@ -45,9 +45,6 @@ func (m *Model) Traffic(e *cpu.Events) Traffic {
 	}
 }
 
-// Model returns what the timer was made from.
-func (t *Timer) Model() *Model { return &t.model }
-
 // CachesOf describes the events of some instructions. It returns nil if there is no timer, or no cache.
 func (t *Timer) CachesOf(instructions uint64, e *cpu.Events) *Caches {
 	if t == nil || !t.model.HasCaches() {

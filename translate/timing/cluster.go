@@ -18,6 +18,8 @@ type Cluster struct {
 	state  *cpu.State
 	cores  []*ownTables // nil for a core that has not run
 	loaded int
+	// levels are the first ones, in the order of their tables.
+	levels []*level
 	// parts are the tables that are swapped as they are.
 	parts [2][]byte
 	// log holds the tags of the lines that cores have got, or made dirty. A device's writes count as dirty.
@@ -38,8 +40,9 @@ type ownTables struct {
 func (t *Timer) NewCluster(s *cpu.State, cores int) *Cluster {
 	c := &Cluster{timer: t, state: s, cores: make([]*ownTables, cores)}
 	c.parts[0] = t.State(s)[0]
-	if first := t.caches.firstLevels(); len(first) > 0 {
-		start, end := t.caches.delay.from(1).offset, first[0].tags.from(first[0].lines()).offset
+	c.levels = slices.DeleteFunc([]*level{t.caches.icache, t.caches.dcache}, func(l *level) bool { return l == nil })
+	if len(c.levels) > 0 {
+		start, end := t.caches.delay.from(1).offset, c.levels[0].tags.from(c.levels[0].lines()).offset
 		c.parts[1] = s.Header(uint64(start), uint64(end-start))
 	}
 	c.cores[0] = c.newTables()
@@ -52,7 +55,7 @@ func (c *Cluster) newTables() *ownTables {
 	for i, part := range c.parts {
 		own.parts[i] = make([]byte, len(part))
 	}
-	for i, l := range c.timer.caches.firstLevels() {
+	for i, l := range c.levels {
 		own.cells[i] = make([]uint16, l.lines())
 	}
 	return own
@@ -90,15 +93,15 @@ func (c *Cluster) swap(core int) {
 	if c.cores[core] == nil {
 		c.cores[core] = c.newTables()
 	}
-	out, in, levels := c.cores[c.loaded], c.cores[core], c.timer.caches.firstLevels()
-	for i, l := range levels {
+	out, in := c.cores[c.loaded], c.cores[core]
+	for i, l := range c.levels {
 		l.takeCells(c.state, out.cells[i])
 	}
 	for i, part := range c.parts {
 		copy(out.parts[i], part)
 		copy(part, in.parts[i])
 	}
-	for i, l := range levels {
+	for i, l := range c.levels {
 		l.putCells(c.state, in.cells[i])
 	}
 	if dcache := c.timer.caches.dcache; dcache != nil {
@@ -146,11 +149,6 @@ func (c *Cluster) catchUp() {
 			own.heard = 0
 		}
 	}
-}
-
-// firstLevels returns those that there are, in the order of their tables.
-func (h *hierarchy) firstLevels() []*level {
-	return slices.DeleteFunc([]*level{h.icache, h.dcache}, func(l *level) bool { return l == nil })
 }
 
 func (c *cache) lines() int { return c.sets * c.Ways }
