@@ -84,8 +84,12 @@ func (p *program) load(s *cpu.State, in *ir.Inst, base uint64) bool {
 			slices.Reverse(bytes[:in.Size])
 		}
 		value = binary.LittleEndian.Uint64(bytes[:])
-	} else if !p.ask(s, in, address, 0, &value) {
-		return false
+	} else {
+		answer, answered := p.ask(s, in, address, 0)
+		if !answered {
+			return false
+		}
+		value = answer
 	}
 	s.Reg[in.Dst] = boxed(in.Type, in.Extended(value))
 	return true
@@ -101,8 +105,12 @@ func (p *program) store(s *cpu.State, in *ir.Inst, base, value, reserved uint64)
 			slices.Reverse(bytes[:in.Size])
 		}
 		copy(ram, bytes[:])
-	} else if stored != 0 && !p.ask(s, in, address, in.Extended(value), &stored) {
-		return false
+	} else if stored != 0 {
+		answer, answered := p.ask(s, in, address, in.Extended(value))
+		if !answered {
+			return false
+		}
+		stored = answer
 	}
 	if in.Op == ir.StoreIf {
 		s.Reg[in.Dst] = stored
@@ -112,13 +120,13 @@ func (p *program) store(s *cpu.State, in *ir.Inst, base, value, reserved uint64)
 
 // ask takes the machine's answer to an access, or stops the run to get one. Such
 // a run starts again with the asking unit, so only a first unit has answers.
-func (p *program) ask(s *cpu.State, in *ir.Inst, address, value uint64, answer *uint64) (answered bool) {
+func (p *program) ask(s *cpu.State, in *ir.Inst, address, value uint64) (answer uint64, answered bool) {
 	if in.Unit != 0 {
 		s.DropAnswers()
 	}
-	*answer, answered = s.TakeAnswer()
+	answer, answered = s.TakeAnswer()
 	if !answered {
 		stop(s, p.Units[in.Unit], cpu.Exit{Reason: cpu.Access, Kind: in.Access, Size: in.Size, Address: address, Value: value})
 	}
-	return answered
+	return answer, answered
 }

@@ -15,9 +15,11 @@ func combinePairs(b *Block) {
 		for j := i + 1; j < len(b.Insts) && !restarts.between(shift.Unit, b.Insts[j].Unit); j++ {
 			user := &b.Insts[j]
 			if user.Writes(shift.Dst) && user.Type == shift.Type && user.Args[0].Is(shift.Dst) != user.Args[1].Is(shift.Dst) {
-				if b.rotates(i, j) {
+				if count, ok := b.rotation(i, j); ok {
+					shift.Op, shift.Args[1] = RotateRight, count
 					b.Insts = slices.Delete(b.Insts, j, j+1)
-				} else if sourceKept && absorbShift(user, shift) {
+				} else if merged, ok := withShift(*user, shift); ok && sourceKept {
+					*user = merged
 					b.Insts = slices.Delete(b.Insts, i, i+1)
 					i--
 				}
@@ -43,47 +45,46 @@ func otherOperand(user, def *Inst) Value {
 	return user.Args[0]
 }
 
-// rotates turns the shift at i into a rotation, if op j only adds the missing bits.
-func (b *Block) rotates(i, j int) bool {
+// rotation returns the count of the right rotation that the shift at i becomes, if op j only adds the missing bits.
+func (b *Block) rotation(i, j int) (count Value, ok bool) {
 	shift, user := &b.Insts[i], &b.Insts[j]
 	half := otherOperand(user, shift)
 	if user.Op != Or && user.Op != Xor && user.Op != Add || !half.InReg {
-		return false
+		return count, false
 	}
 	k := j - 1
 	for k >= 0 && !b.Insts[k].Writes(half.Reg) {
 		k--
 	}
 	if k < 0 {
-		return false
+		return count, false
 	}
 	opposite, source := &b.Insts[k], shift.Args[0]
 	if !isConstantShift(opposite) || opposite.Op == shift.Op || opposite.Args[0] != source ||
 		opposite.Args[1].Const+shift.Args[1].Const != shift.Type.Bits() ||
 		slices.ContainsFunc(b.Insts[min(i, k):max(i, k)], func(in Inst) bool { return in.Writes(source.Reg) }) {
-		return false
+		return count, false
 	}
 	if shift.Op == ShiftLeft {
-		shift.Args[1] = opposite.Args[1]
+		return opposite.Args[1], true
 	}
-	shift.Op = RotateRight
-	return true
+	return shift.Args[1], true
 }
 
-// absorbShift makes user do the work of a left shift too, if one op can.
-func absorbShift(user, shift *Inst) bool {
+// withShift returns an op that does the work of a left shift and of its user, if one can.
+func withShift(user Inst, shift *Inst) (merged Inst, ok bool) {
 	source, count := shift.Args[0], shift.Args[1].Const
 	width := user.Type.Bits() - count
 	switch {
 	case shift.Op != ShiftLeft:
-		return false
+		return user, false
 	case user.Op == Add && count <= 3:
-		user.Op, user.Scale, user.Args = AddScaled, uint8(count), [3]Value{otherOperand(user, shift), source}
+		user.Op, user.Scale, user.Args = AddScaled, uint8(count), [3]Value{otherOperand(&user, shift), source}
 	case (user.Op == ShiftRight || user.Op == ShiftRightSigned) && user.Args[1] == shift.Args[1] && (width == 8 || width == 16 || width == 32):
 		user.Signed, user.Size = user.Op == ShiftRightSigned, uint8(width/8)
 		user.Op, user.Args = Extend, [3]Value{source}
 	default:
-		return false
+		return user, false
 	}
-	return true
+	return user, true
 }

@@ -22,5 +22,5 @@ func (s *Set[F]) Unsupported(code []byte) (name, flags string) {
 		}
 		return name + InSlot, flags
 	}
-	return decode.FindGap(s.gaps, word)
+	return decode.FindGap(word, Size, s.gaps)
 }

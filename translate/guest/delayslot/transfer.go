@@ -19,23 +19,23 @@ func (b Builder) FaultIf(cond ir.Value, reason cpu.Reason) {
 // Link writes the address past the slot to a register.
 func (b Builder) Link(reg cpu.Reg) { b.SetR(reg, ir.Const(ir.I32, b.NextPC()+Size)) }
 
-// delay lowers the slot, and reports whether the transfer remains to be made.
-func (b Builder) delay() bool { return b.delayIf(Word(1)) }
+// afterSlot lowers the slot, and then the transfer unless that has faulted.
+func (b Builder) afterSlot(transfer func()) { b.afterSlotIf(Word(1), transfer) }
 
-func (b Builder) delayIf(runs ir.Value) bool {
+func (b Builder) afterSlotIf(slotRuns ir.Value, transfer func()) {
 	if b.lowerSlot == nil {
 		b.Refuse()
-		return false
+		return
 	}
-	b.lowerSlot(runs)
-	return !b.Ended()
+	b.lowerSlot(slotRuns)
+	if !b.Ended() {
+		transfer()
+	}
 }
 
 // Jump goes to target after the slot.
 func (b Builder) Jump(target uint32) {
-	if b.delay() {
-		b.Builder.Jump(uint64(target), ir.Plain)
-	}
+	b.afterSlot(func() { b.Builder.Jump(uint64(target), ir.Plain) })
 }
 
 // Call calls target after the slot.
@@ -45,9 +45,7 @@ func (b Builder) Call(target uint32, link cpu.Reg) {
 		hint = ir.Plain // it only fetches its own address
 	}
 	b.Link(link)
-	if b.delay() {
-		b.Builder.Jump(uint64(target), hint)
-	}
+	b.afterSlot(func() { b.Builder.Jump(uint64(target), hint) })
 }
 
 // JumpRegister goes to the address in reg after the slot. Link is where calls leave theirs.
@@ -56,33 +54,27 @@ func (b Builder) JumpRegister(reg, link cpu.Reg) {
 	if reg == link {
 		hint = ir.Return
 	}
-	if target := b.R(reg); b.delay() {
-		b.JumpIndirect(target, hint)
-	}
+	target := b.R(reg)
+	b.afterSlot(func() { b.JumpIndirect(target, hint) })
 }
 
 // CallRegister calls the address in reg after the slot.
 func (b Builder) CallRegister(reg, link cpu.Reg) {
 	target := b.R(reg)
 	b.Link(link)
-	if b.delay() {
-		b.JumpIndirect(target, ir.Call)
-	}
+	b.afterSlot(func() { b.JumpIndirect(target, ir.Call) })
 }
 
 // Branch goes to target after the slot, if cond holds.
 func (b Builder) Branch(cond ir.Cond, x, y ir.Value, target uint32) {
-	if b.delay() {
-		b.Builder.Branch(cond, x, y, uint64(target))
-	}
+	b.afterSlot(func() { b.Builder.Branch(cond, x, y, uint64(target)) })
 }
 
 // BranchLikely is Branch, but the slot does nothing unless cond holds. It counts either
 // way, since it still goes through the pipeline.
 func (b Builder) BranchLikely(cond ir.Cond, x, y ir.Value, target uint32) {
-	if taken := b.Compare(cond, x, y); b.delayIf(taken) {
-		b.Builder.Branch(ir.NotEqual, taken, Word(0), uint64(target))
-	}
+	taken := b.Compare(cond, x, y)
+	b.afterSlotIf(taken, func() { b.Builder.Branch(ir.NotEqual, taken, Word(0), uint64(target)) })
 }
 
 // SystemCall ends the run after the instruction.

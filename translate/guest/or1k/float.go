@@ -78,18 +78,19 @@ func (p place) integerType() ir.Type {
 	return ir.I64
 }
 
-// fits refuses a pair that runs past the last register.
-func (p place) fits() bool {
+// requirePair refuses one that runs past the last register.
+func (p place) requirePair() {
 	if p.low >= delayslot.Low {
 		p.Refuse()
 	}
-	return !p.Ended()
 }
 
 func (p place) bits() ir.Value {
 	if p.t == ir.F32 {
 		return p.R(p.high)
-	} else if !p.fits() {
+	}
+	p.requirePair()
+	if p.Ended() {
 		return ir.Const(ir.I64, 0)
 	}
 	return p.Join(p.R(p.high), p.R(p.low))
@@ -98,7 +99,10 @@ func (p place) bits() ir.Value {
 func (p place) setBits(bits ir.Value) {
 	if p.t == ir.F32 {
 		p.SetR(p.high, bits)
-	} else if p.fits() {
+		return
+	}
+	p.requirePair()
+	if !p.Ended() {
 		p.SetR(p.high, p.Half(bits, 1))
 		p.SetR(p.low, p.Half(bits, 0))
 	}

@@ -112,14 +112,21 @@ func sense(s *cpu.State, high translate.Pins) translate.Outlook {
 	}
 }
 
+// status returns SR.
+func status(s *cpu.State) uint64 {
+	return statusFO | s.Reg[supervision] | s.Reg[flag]<<statusFlagBit | s.Reg[carry]<<statusCarryBit
+}
+
+func setFlags(s *cpu.State, status uint64) {
+	s.Reg[flag], s.Reg[carry] = status>>statusFlagBit&1, status>>statusCarryBit&1
+}
+
 func takeInterrupt(s *cpu.State, _ translate.Memory) {
-	s.Reg[exceptionPC] = s.PC
-	s.Reg[exceptionStatus] = statusFO | s.Reg[supervision] | s.Reg[flag]<<statusFlagBit | s.Reg[carry]<<statusCarryBit
+	s.Reg[exceptionPC], s.Reg[exceptionStatus] = s.PC, status(s)
 	s.PC, s.Reg[supervision], s.Reg[delayslot.Reservation] = s.Reg[vectorBase]+interruptVector, statusSM, 0
 }
 
 func leaveHandler(s *cpu.State) {
-	saved := s.Reg[exceptionStatus]
-	s.PC, s.Reg[supervision] = s.Reg[exceptionPC], saved&(statusSM|statusIEE)
-	s.Reg[flag], s.Reg[carry] = saved>>statusFlagBit&1, saved>>statusCarryBit&1
+	s.PC, s.Reg[supervision] = s.Reg[exceptionPC], s.Reg[exceptionStatus]&(statusSM|statusIEE)
+	setFlags(s, s.Reg[exceptionStatus])
 }

@@ -22,7 +22,7 @@ func (f *frontEnd) unsupported(code []byte) (name, flags string) {
 			}
 		}
 	}
-	return decode.FindGap(append(all, gaps(march)...), word)
+	return decode.FindGap(word, size, append(all, gaps(march)...))
 }
 
 // gaps names the standard extensions that compilers can use, in the order of matching.

@@ -76,7 +76,7 @@ func newArch(name string, class elf.Class, word ir.Type) *translate.Arch {
 	f := &frontEnd{word: word, table: decode.NewTable[row](0)}
 	rows := slices.Concat(allRows(word), privilegedRows(), conditionalRows())
 	opening := translate.Opening{
-		Taken: func() []Encoding { return encodingsOf(rows) }, Fetch: fetch, General: f0, HasZero: true, LowerWith: f.lowerWith,
+		Taken: func() []decode.Encoding { return encodingsOf(rows) }, Fetch: fetch, General: f0, HasZero: true, LowerWith: f.lowerWith,
 		Floats: &translate.FloatRegisters{First: f0, Use: func(b *ir.Builder) {
 			builder{b, word}.requireFloats()
 			builder{b, word}.changeFloats()
@@ -108,17 +108,14 @@ func newArch(name string, class elf.Class, word ir.Type) *translate.Arch {
 	}
 }
 
-// Encoding is the fixed bits of one instruction.
-type Encoding = decode.Encoding
-
 // Encodings lists the instructions for a word size in decoding order: the first match wins.
 // It leaves out the privileged ones and Zicond, which qemu-user does not run.
-func Encodings(word ir.Type) []Encoding { return encodingsOf(allRows(word)) }
+func Encodings(word ir.Type) []decode.Encoding { return encodingsOf(allRows(word)) }
 
-func encodingsOf(rows []row) (encodings []Encoding) {
+func encodingsOf(rows []row) (encodings []decode.Encoding) {
 	for _, r := range rows {
 		if r.name != reserved {
-			encodings = append(encodings, Encoding{Name: r.name, Pattern: decode.Parse(r.pattern)})
+			encodings = append(encodings, decode.Encoding{Name: r.name, Pattern: decode.Parse(r.pattern)})
 		}
 	}
 	return encodings

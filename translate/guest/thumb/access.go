@@ -85,11 +85,11 @@ func (b *builder) misusesPC() bool { return b.reg('n') == pc && (b.is('W') || b.
 func load(size uint8, signed bool) semantics {
 	return func(b *builder) {
 		jumps := b.reg('t') == pc
-		if jumps && size < 4 { // an unallocated hint
-			b.refuses(b.is('W'))
+		if jumps && size < 4 && !b.is('W') { // an unallocated hint
 			return
 		}
-		if jumps && !b.mayJump() {
+		if jumps && (size < 4 || b.it.goesOn()) {
+			b.illegal()
 			return
 		}
 		m := b.memory(size)
@@ -106,10 +106,10 @@ func load(size uint8, signed bool) semantics {
 
 func store(size uint8) semantics {
 	return func(b *builder) {
-		if !b.refuses(b.misusesPC()) {
+		b.illegalIf(b.misusesPC(), func() {
 			b.Store(b.memory(size), b.r('t'))
 			b.writeBack(b.offset())
-		}
+		})
 	}
 }
 
@@ -157,17 +157,18 @@ func (b *builder) storeWords(m ir.Memory, registers []cpu.Reg) {
 }
 
 func loadDual(b *builder) {
-	if t, u := b.reg('t'), b.reg('u'); !b.refuses(b.misusesPC() || t == pc || u == pc) {
+	t, u := b.reg('t'), b.reg('u')
+	b.illegalIf(b.misusesPC() || t == pc || u == pc, func() {
 		b.loadWords(b.memory(4), []cpu.Reg{t, u})
 		b.writeBack(b.offset())
-	}
+	})
 }
 
 func storeDual(b *builder) {
-	if !b.refuses(b.misusesPC()) {
+	b.illegalIf(b.misusesPC(), func() {
 		b.storeWords(b.memory(4), []cpu.Reg{b.reg('t'), b.reg('u')})
 		b.writeBack(b.offset())
-	}
+	})
 }
 
 func members(list uint32) (registers []cpu.Reg) {
@@ -189,7 +190,8 @@ func (b *builder) block(size int) (first ir.Memory, step int64) {
 func (i instruction) lists(r cpu.Reg) bool { return i.list()>>r&1 != 0 }
 
 func loadMultiple(b *builder) {
-	if b.refuses(b.list() == 0 || b.reg('n') == pc) || b.lists(pc) && !b.mayJump() {
+	if b.list() == 0 || b.reg('n') == pc || b.lists(pc) && b.it.goesOn() {
+		b.illegal()
 		return
 	}
 	registers := members(b.list())
@@ -204,11 +206,12 @@ func loadMultiple(b *builder) {
 }
 
 func storeMultiple(b *builder) {
-	if registers := members(b.list()); !b.refuses(b.list() == 0 || b.misusesPC()) {
+	registers := members(b.list())
+	b.illegalIf(b.list() == 0 || b.misusesPC(), func() {
 		first, step := b.block(4 * len(registers))
 		b.storeWords(first, registers)
 		b.writeBack(step)
-	}
+	})
 }
 
 // aligned describes an exclusive access, which faults unless it is naturally aligned.
@@ -220,11 +223,11 @@ func (b *builder) aligned(size uint8, kind cpu.AccessKind) ir.Memory {
 
 func loadExclusive(size uint8) semantics {
 	return func(b *builder) {
-		if !b.refuses(b.reg('t') == pc) {
+		b.illegalIf(b.reg('t') == pc, func() {
 			m := b.aligned(size, cpu.LoadReserved)
 			b.setR('t', b.Load(ir.I32, m))
 			b.Set(reservation, b.by(ir.Add, m.Base, 1))
-		}
+		})
 	}
 }
 

@@ -46,9 +46,8 @@ func bitRows() []row {
 
 func extractField(signed bool) semantics {
 	return func(b *builder) {
-		if low, width := b.field('h'), b.field('o')+1; !b.refuses(low+width > 32) {
-			b.setR('d', b.extract(b.r('n'), low, width, signed))
-		}
+		low, width := b.field('h'), b.field('o')+1
+		b.illegalIf(low+width > 32, func() { b.setR('d', b.extract(b.r('n'), low, width, signed)) })
 	}
 }
 
@@ -61,9 +60,8 @@ func (b *builder) optional(letter byte) ir.Value {
 }
 
 func insertField(b *builder) {
-	if low, top := b.field('h'), b.field('o'); !b.refuses(top < low) {
-		b.setR('d', b.merge(2<<top-1<<low, b.left(b.optional('n'), low), b.r('d')))
-	}
+	low, top := b.field('h'), b.field('o')
+	b.illegalIf(top < low, func() { b.setR('d', b.merge(2<<top-1<<low, b.left(b.optional('n'), low), b.r('d'))) })
 }
 
 func pack(ofN uint32) semantics {
@@ -137,9 +135,8 @@ func (b *builder) saturateToOperand(x ir.Value, signed bool) ir.Value {
 
 func saturateWord(signed bool) semantics {
 	return func(b *builder) {
-		if _, amount := b.shift(); !b.refuses(amount == 32) {
-			b.setR('d', b.saturateToOperand(b.shifted(b.r('n'), false), signed))
-		}
+		_, amount := b.shift()
+		b.illegalIf(amount == 32, func() { b.setR('d', b.saturateToOperand(b.shifted(b.r('n'), false), signed)) })
 	}
 }
 

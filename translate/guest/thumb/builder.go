@@ -55,12 +55,13 @@ func (b *builder) lower() {
 
 func (b *builder) illegal() { b.Fault(cpu.Illegal) }
 
-// refuses makes the instruction illegal if it is malformed, and returns that.
-func (b *builder) refuses(malformed bool) bool {
+// illegalIf makes an instruction illegal that is malformed, and lowers any other.
+func (b *builder) illegalIf(malformed bool, otherwise func()) {
 	if malformed {
 		b.illegal()
+		return
 	}
-	return malformed
+	otherwise()
 }
 
 func word(value uint32) ir.Value { return ir.Const(ir.I32, uint64(value)) }

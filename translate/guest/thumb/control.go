@@ -41,13 +41,11 @@ func undefined(b *builder) { b.Fault(cpu.Breakpoint) }
 func stop(reason cpu.Reason) semantics { return func(b *builder) { b.Stop(reason) } }
 
 func ifThen(b *builder) {
-	if !b.refuses(b.it.inBlock()) {
-		b.Set(cpu.Mode, word(b.word&0xff))
-	}
+	b.illegalIf(b.it.inBlock(), func() { b.Set(cpu.Mode, word(b.word&0xff)) })
 }
 
-// mayJump refuses a transfer from the middle of an IT block.
-func (b *builder) mayJump() bool { return !b.refuses(b.it.goesOn()) }
+// transfer refuses one from the middle of an IT block.
+func (b *builder) transfer(lower func()) { b.illegalIf(b.it.goesOn(), lower) }
 
 func (b *builder) branchOn(c condition) {
 	cond, x, y := b.test(c)
@@ -55,34 +53,31 @@ func (b *builder) branchOn(c condition) {
 }
 
 func branchIf(b *builder) {
-	if c := condition(b.field('c')); !b.refuses(b.it.inBlock() || c >= always) {
-		b.branchOn(c)
-	}
+	c := condition(b.field('c'))
+	b.illegalIf(b.it.inBlock() || c >= always, func() { b.branchOn(c) })
 }
 
 func branch(b *builder) {
 	if !b.it.inBlock() {
 		b.Jump(uint64(b.target()), ir.Plain)
-	} else if b.mayJump() {
-		b.branchOn(b.it.condition())
+	} else {
+		b.transfer(func() { b.branchOn(b.it.condition()) })
 	}
 }
 
 func compareAndBranch(cond ir.Cond) semantics {
 	return func(b *builder) {
-		if !b.refuses(b.it.inBlock()) {
-			b.Branch(cond, b.r('n'), word(0), uint64(b.target()))
-		}
+		b.illegalIf(b.it.inBlock(), func() { b.Branch(cond, b.r('n'), word(0), uint64(b.target())) })
 	}
 }
 
 func (b *builder) link() { b.Set(lr, word(uint32(b.NextPC())|thumbBit)) }
 
 func call(b *builder) {
-	if b.mayJump() {
+	b.transfer(func() {
 		b.link()
 		b.Jump(uint64(b.target()), ir.Call)
-	}
+	})
 }
 
 // untagged returns the address for a pointer to code. One without the Thumb bit gives an
@@ -101,34 +96,28 @@ func (b *builder) exchange(pointer ir.Value, returns bool) {
 }
 
 func branchExchange(b *builder) {
-	if b.mayJump() {
-		b.exchange(b.r('m'), b.reg('m') == lr)
-	}
+	b.transfer(func() { b.exchange(b.r('m'), b.reg('m') == lr) })
 }
 
 func callRegister(b *builder) {
-	if b.mayJump() {
+	b.transfer(func() {
 		b.JumpIndirect(b.untagged(b.r('m')), ir.Call)
 		b.link()
-	}
+	})
 }
 
 func moveToPC(b *builder) {
-	if b.mayJump() {
-		b.JumpIndirect(b.mask(b.r('m'), ^uint32(thumbBit)), returnIf(b.reg('m') == lr))
-	}
+	b.transfer(func() { b.JumpIndirect(b.mask(b.r('m'), ^uint32(thumbBit)), returnIf(b.reg('m') == lr)) })
 }
 
 func addToPC(b *builder) {
-	if b.mayJump() {
-		b.JumpIndirect(b.mask(b.add(b.r('m'), b.get(pc)), ^uint32(thumbBit)), ir.Plain)
-	}
+	b.transfer(func() { b.JumpIndirect(b.mask(b.add(b.r('m'), b.get(pc)), ^uint32(thumbBit)), ir.Plain) })
 }
 
 func tableBranch(b *builder) {
-	if b.mayJump() {
+	b.transfer(func() {
 		scale := b.field('h')
 		entry := b.Load(ir.I32, ir.Memory{Base: b.addScaled(b.r('n'), b.r('m'), scale), Size: 1 << scale})
 		b.JumpIndirect(b.addScaled(b.get(pc), entry, 1), ir.Plain)
-	}
+	})
 }

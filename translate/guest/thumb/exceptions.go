@@ -152,7 +152,7 @@ func returnFromException(s *cpu.State, memory translate.Memory) bool {
 	}
 	c.useProcessStack(link&toProcessStack != 0)
 	c.unstack(frame)
-	s.Exit = (cpu.Exit{})
+	s.Exit = cpu.Exit{}
 	if link&toThread != 0 {
 		c.Reg[exceptionNumber] = 0
 		if c.plain(scr)&sleepsOnExit != 0 {
@@ -226,7 +226,11 @@ func trap(s *cpu.State, memory translate.Memory) bool {
 	} else if !c.preempts(e) {
 		e, hardStatus = hardFault, forced
 	}
-	if handler, _ := readWord(memory, c.vector(e)); !c.preempts(e) || !leadsToCode(memory, handler) || c.enter(e, memory).Reason != cpu.Running {
+	if handler, _ := readWord(memory, c.vector(e)); !c.preempts(e) || !leadsToCode(memory, handler) {
+		return false
+	}
+	failure := c.enter(e, memory)
+	if failure.Reason != cpu.Running {
 		return false
 	}
 	c.setPlain(cfsr, c.plain(cfsr)|status)

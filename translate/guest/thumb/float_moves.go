@@ -76,15 +76,17 @@ func moveFloat(b *builder) { b.setF('D', b.f('M')) }
 func moveToSingle(b *builder) { b.setF('N', b.fromBits(ir.F32, b.r('t'))) }
 
 func moveFromSingle(b *builder) {
-	if !b.refuses(b.reg('t') == pc) {
-		b.setR('t', b.bitsOf(b.f('N')))
-	}
+	b.illegalIf(b.reg('t') == pc, func() { b.setR('t', b.bitsOf(b.f('N'))) })
 }
 
 // pair returns the two singles that make up M, or start at it.
 func (b *builder) pair() (first floatRegister, ok bool) {
 	first = floatRegister{ir.F32, b.floatRegister('M').firstWord()}
-	return first, !b.refuses(first.number+1 == 2*doubles || b.reg('t') == pc || b.reg('u') == pc)
+	if first.number+1 == 2*doubles || b.reg('t') == pc || b.reg('u') == pc {
+		b.illegal()
+		return first, false
+	}
+	return first, true
 }
 
 func moveToPair(b *builder) {
@@ -111,9 +113,8 @@ func loadFloat(b *builder) {
 }
 
 func storeFloat(b *builder) {
-	if value := b.f('D'); !b.refuses(b.misusesPC()) {
-		b.Store(b.requireWords(b.memory(value.Type.Size())), value)
-	}
+	value := b.f('D')
+	b.illegalIf(b.misusesPC(), func() { b.Store(b.requireWords(b.memory(value.Type.Size())), value) })
 }
 
 // transferFloats visits the registers of a list, and takes two singles at once where they share a slot.
@@ -121,7 +122,8 @@ func (b *builder) transferFloats(transfer func(floatRegister, ir.Memory)) {
 	first := b.floatRegister('D')
 	at := first.firstWord()
 	end := at + b.field('w')/first.words()*first.words() // an odd word after doubles is padding
-	if b.refuses(end == at || end > 2*doubles || b.reg('n') == pc) {
+	if end == at || end > 2*doubles || b.reg('n') == pc {
+		b.illegal()
 		return
 	}
 	m, step := b.block(int(b.immediate()))

@@ -9,7 +9,7 @@ func unsupported(code []byte) (name, flags string) {
 		return "ARM code (a pointer to code without bit 0)", core
 	}
 	word, size := Fetch(code)
-	for _, gap := range [][3]string{
+	return decode.FindGap(word, size, []decode.Gap{
 		{"01000111 . .... 100", "bxns or blxns (ARMv8-M)", core},
 		{"10110110 010. ....", "setend (ARMv7-A)", core},
 		{"10110110 011. ....", "cps of an asynchronous abort (ARMv7-A)", core},
@@ -28,10 +28,5 @@ func unsupported(code []byte) (name, flags string) {
 		{"111.11.. .... .... .... 1001 .... ....", "half-precision arithmetic", core + " " + unit},
 		{"111.11.. .... .... .... 101. .... ....", "a floating-point instruction beyond FPv5-D16, such as one on d16 to d31", unit},
 		{"111.11.. .... .... .... .... .... ....", "a coprocessor or vector instruction", core + " " + unit},
-	} {
-		if p := decode.Parse(gap[0]); p.Size == size && word&p.Mask == p.Bits {
-			return gap[1], gap[2]
-		}
-	}
-	return "", ""
+	})
 }

@@ -90,7 +90,8 @@ const (
 
 func toLong(product term, adds addend) semantics {
 	return func(b *builder) {
-		if b.refuses(b.reg('t') == pc) {
+		if b.reg('t') == pc {
+			b.illegal()
 			return
 		}
 		result, high := product(b), word(0)

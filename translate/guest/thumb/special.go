@@ -47,9 +47,7 @@ func readSpecial(b *builder) {
 	case specialControl:
 		b.setR('d', b.or(b.get(control), b.left(b.get(floatActive), bitFPCA)))
 	default:
-		if !b.refuses(number > mainStack) {
-			b.setR('d', b.status(number))
-		}
+		b.illegalIf(number > mainStack, func() { b.setR('d', b.status(number)) })
 	}
 }
 
@@ -76,9 +74,9 @@ func (b *builder) status(view uint32) ir.Value {
 func writeSpecial(b *builder) {
 	number, value := b.field('o'), b.r('n')
 	if number >= mainStack {
-		if !b.refuses(number > processStack && number < specialPrimask || number > specialControl) {
+		b.illegalIf(number > processStack && number < specialPrimask || number > specialControl, func() {
 			b.When(b.privileged(), func() { b.writePrivileged(number, value) })
-		}
+		})
 		return
 	}
 	if number&withoutAPSR == 0 && b.is('F') {

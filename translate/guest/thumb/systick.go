@@ -35,7 +35,8 @@ func (t *sysTickTimer) advance(now uint64) (expired bool) {
 }
 
 func (c core) runTimer() {
-	if c.timer.advance(c.Cycles) && c.timer.interrupts {
+	expired := c.timer.advance(c.Cycles)
+	if expired && c.timer.interrupts {
 		c.pending.put(sysTick, true)
 	}
 }

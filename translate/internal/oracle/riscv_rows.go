@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coremesh/coremesh/translate/guest/riscv"
+	"github.com/coremesh/coremesh/translate/decode"
 )
 
-type rvTable []riscv.Encoding
+type rvTable []decode.Encoding
 
 func (t rvTable) find(word uint32) int {
-	return slices.IndexFunc(t, func(row riscv.Encoding) bool { return word&row.Mask == row.Bits })
+	return slices.IndexFunc(t, func(row decode.Encoding) bool { return word&row.Mask == row.Bits })
 }
 
-func (t rvTable) named(name string) riscv.Encoding {
-	return t[slices.IndexFunc(t, func(row riscv.Encoding) bool { return row.Name == name })]
+func (t rvTable) named(name string) decode.Encoding {
+	return t[slices.IndexFunc(t, func(row decode.Encoding) bool { return row.Name == name })]
 }
 
 func (t rvTable) rows(wide bool) []Row {
