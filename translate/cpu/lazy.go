@@ -10,6 +10,3 @@ const (
 
 // IsLazy reports whether a slot is one of the lazy slots, or Mode, which is like them.
 func (r Reg) IsLazy() bool { return r-FirstLazy < LazyCount || r == Mode }
-
-// IsFleeting reports whether a slot is a lazy slot or a temporary.
-func (r Reg) IsFleeting() bool { return r >= FirstTemp || r.IsLazy() }
