@@ -3,15 +3,14 @@ package timing_test
 import (
 	"crypto/sha256"
 	"debug/elf"
-	"encoding/csv"
 	"encoding/hex"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/coremesh/coremesh/internal/csvtest"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
@@ -28,17 +27,6 @@ type measurement struct {
 
 func readMeasurements(t *testing.T) []measurement {
 	t.Helper()
-	file, err := os.Open("testdata/measured.csv")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	reader := csv.NewReader(file)
-	reader.Comment = '#'
-	rows, err := reader.ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
 	count := func(text string) uint64 {
 		n, err := strconv.ParseUint(text, 10, 64)
 		if err != nil {
@@ -47,7 +35,7 @@ func readMeasurements(t *testing.T) []measurement {
 		return n
 	}
 	var all []measurement
-	for _, row := range rows[1:] {
+	for _, row := range csvtest.Rows(t, "testdata/measured.csv") {
 		all = append(all, measurement{
 			core: row[0], kernel: row[2], program: filepath.Join("testdata", row[1], row[2]+".elf"), heldOut: row[3] == "heldout",
 			cycles: count(row[4]), instructions: count(row[5]), checksum: row[6], digest: row[7],

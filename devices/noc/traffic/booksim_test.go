@@ -1,15 +1,14 @@
 package traffic
 
 import (
-	"encoding/csv"
 	"flag"
 	"fmt"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/internal/csvtest"
 )
 
 var long = flag.Bool("long", false, "compare on many more networks, in longer runs")
@@ -27,20 +26,9 @@ type point struct{ rate, latency float64 }
 // readCurves takes a curve to saturate halfway between its last two rates,
 // unless the file says that its last rate is the point of saturation.
 func readCurves(t *testing.T, path string, bisected bool) []*curve {
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	reader := csv.NewReader(file)
-	reader.Comment = '#'
-	rows, err := reader.ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
 	var curves []*curve
 	var points []point
-	for _, row := range rows[1:] {
+	for _, row := range csvtest.Rows(t, path) {
 		e, p := Experiment{Network: noc.DefaultConfig()}, point{}
 		c := &e.Network
 		fields, err := fmt.Sscan(strings.Join(row, " "),
