@@ -182,10 +182,10 @@ func TestNaNsCostNoExitAndASquareNoTest(t *testing.T) {
 
 func TestACallThatRepeatsTheLastIsDropped(t *testing.T) {
 	const increment = 0x00150513 // addi a0, a0, 1
-	for repeatable, calls := range map[bool]int{false: 5, true: 2} {
+	for sets, calls := range map[int]int{0: 5, 1: 2} {
 		f := taking(96)
 		r := ir.NewRoutine("note", []ir.Type{ir.I32}, func(b *ir.Builder, arguments []ir.Value) { b.CountEvent(cpu.Loads, arguments[0]) })
-		r.Repeatable, f.added = repeatable, []ir.Pass{caller{routine: r}}
+		r.Sets, f.added = sets, []ir.Pass{caller{routine: r}}
 		expect(t, f.forms(t, increment, increment, increment, increment, leave)["schedule"], map[string]int{`^#\s+call `: calls})
 	}
 }
