@@ -8,23 +8,28 @@ import (
 	"github.com/coremesh/coremesh/translate/guest/thumb"
 )
 
-// arches yields the instruction sets that cores can have. Each takes a good part of a
-// short run to build, so a search should stop early.
+// instructionSet has a name apart from its front end, which takes a good part of a short run to build.
+type instructionSet struct {
+	name  string
+	build func() *translate.Arch
+}
+
+func instructionSets() []instructionSet {
+	return []instructionSet{{"rv32", riscv.RV32}, {"rv64", riscv.RV64}, {"or1k", or1k.OR1K}, {"mips", mips.MIPS32}, {"arm", thumb.ARMv7EM}}
+}
+
+// arches yields the instruction sets that cores can have. A search should stop early.
 func arches(yield func(*translate.Arch) bool) {
-	for _, build := range []func() *translate.Arch{riscv.RV32, riscv.RV64, or1k.OR1K, mips.MIPS32, thumb.ARMv7EM} {
-		if !yield(build()) {
+	for _, set := range instructionSets() {
+		if !yield(set.build()) {
 			return
 		}
 	}
 }
 
-// isasUpTo returns the names of the instruction sets, as far as name if it is among them.
-func isasUpTo(name string) (names []string) {
-	for arch := range arches {
-		names = append(names, arch.Name)
-		if arch.Name == name {
-			break
-		}
+func isaNames() (names []string) {
+	for _, set := range instructionSets() {
+		names = append(names, set.name)
 	}
 	return names
 }

@@ -23,12 +23,8 @@ func badKey(key, format string, args ...any) *KeyError { return devices.BadKey(k
 
 // Validate returns a *KeyError for the first setting that no program could run with.
 func (c Chip) Validate() error {
-	var isas []string
 	for i, group := range c.withDefaults().Cores {
-		if group.ISA != "" && !slices.Contains(isas, group.ISA) {
-			isas = isasUpTo(group.ISA)
-		}
-		if err := group.validate(isas); err != nil {
+		if err := group.validate(isaNames()); err != nil {
 			return err.In(fmt.Sprint("cores.", i))
 		}
 	}
