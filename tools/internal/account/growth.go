@@ -18,8 +18,9 @@ import (
 type Growth struct {
 	// Name has the function's hottest line.
 	Name string
-	// Factor is 0 for one that the baseline hardly runs. In weak scaling, it is of the time on each core.
-	Factor float64
+	// Factor is only a lower bound if the baseline has few samples of the function. In weak scaling, it is of the time on each core.
+	Factor  float64
+	AtLeast bool
 	// Loss is the growth, as time of the mean core.
 	Loss    sim.Time
 	Library bool
@@ -27,21 +28,25 @@ type Growth struct {
 
 // Growths lists them from the largest. It needs the samples of both runs, and leaves out what may be chance.
 func (r *Run) Growths() (growths []Growth) {
-	const leastShare, beyondSamples = 0.01, 100
+	const leastShare = 0.01
 	if r.Baseline == nil || r.Baseline.Result == nil || len(r.Baseline.Functions) == 0 {
 		return nil
 	}
 	scale, times := r.Account.Growth(&r.Baseline.Account, r.Baseline.Weak), r.functionTimes()
 	before, samples := map[string]float64{}, map[string]uint64{}
+	var allSamples uint64
 	for function, time := range r.Baseline.functionTimes() {
 		before[function.Place.Function], samples[function.Place.Function] = scale*time, function.Samples
+		allSamples += function.Samples
 	}
+	sampleTime := scale * r.Baseline.runningTime() / float64(allSamples)
 	for _, function := range r.Functions {
-		now, then := times[function], before[function.Place.Function]
-		chance := 2 * math.Sqrt(1/float64(function.Samples)+1/float64(max(samples[function.Place.Function], 1)))
-		if loss := (now - then) / r.Account.Capacity; function.Samples >= FewSamples/4 && now > (1+chance)*then && loss >= leastShare*float64(r.Span()) {
-			g := Growth{Name: profile.Where(function.Place), Loss: sim.Time(loss), Library: function.Place.Library}
-			if now < beyondSamples*then {
+		now, then, seen := times[function], before[function.Place.Function], samples[function.Place.Function]
+		// A count of samples strays by up to twice its root, and a function with none may have deserved three.
+		least, most := now*(1-2/math.Sqrt(float64(function.Samples))), then+sampleTime*(2*math.Sqrt(float64(seen))+3)
+		if loss := (now - then) / r.Account.Capacity; function.Samples >= FewSamples && least > most && loss >= leastShare*float64(r.Span()) {
+			g := Growth{Name: profile.Where(function.Place), Factor: least / most, AtLeast: seen < FewSamples, Loss: sim.Time(loss), Library: function.Place.Library}
+			if !g.AtLeast {
 				g.Factor = now / then
 			}
 			growths = append(growths, g)
@@ -60,11 +65,23 @@ func (r *Run) functionTimes() map[*profile.Hotspot]float64 {
 		}
 		sampled += times[function]
 	}
-	a := &r.Account
 	for function := range times {
-		times[function] *= (a.computing + a.redone + a.library) * a.Capacity / max(sampled, 1)
+		times[function] *= r.runningTime() / max(sampled, 1)
 	}
 	return times
+}
+
+func (r *Run) runningTime() float64 {
+	a := &r.Account
+	return (a.computing + a.redone + a.library) * a.Capacity
+}
+
+// Times gives "3.1" or "at least 3.1".
+func (g Growth) Times() string {
+	if g.AtLeast {
+		return fmt.Sprintf("at least %.1f", g.Factor)
+	}
+	return fmt.Sprintf("%.1f", g.Factor)
 }
 
 // ListGrowths gives "pack at halo.c:7 by 12% of the run (3.1 times the baseline's)" for the largest of some growths.
@@ -72,11 +89,7 @@ func (r *Run) ListGrowths(growths []Growth) string {
 	const shown = 3
 	var list []string
 	for _, g := range growths[:min(len(growths), shown)] {
-		factor := fmt.Sprintf("%.1f times the baseline's", g.Factor)
-		if g.Factor == 0 {
-			factor = "next to none at the baseline"
-		}
-		list = append(list, fmt.Sprintf("%s by %s of the run (%s)", g.Name, r.Share(g.Loss), factor))
+		list = append(list, fmt.Sprintf("%s by %s of the run (%s times the baseline's)", g.Name, r.Share(g.Loss), g.Times()))
 	}
 	return strings.Join(list, ", ")
 }

@@ -138,11 +138,7 @@ func (r *Report) lineTable(rows int) section {
 func (r *Report) growthTable(rows int) section {
 	s := newSection("Work that has grown", "Against the baseline, from the samples of both.", "function", "growth, of the run", "times the baseline's")
 	return ranked(s, r.Growths(), rows, func(g account.Growth) sim.Time { return g.Loss }, func(g account.Growth) []string {
-		factor := ""
-		if g.Factor != 0 {
-			factor = fmt.Sprintf("%.1f", g.Factor)
-		}
-		return []string{g.Name, r.Share(g.Loss), factor}
+		return []string{g.Name, r.Share(g.Loss), g.Times()}
 	})
 }
 
