@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/coremesh/coremesh/sim"
 )
@@ -32,5 +33,8 @@ func Percent[N sim.Time | uint64 | float64](part, whole N) string {
 // Rank gives "rank 3".
 func Rank(id int32) string { return "rank " + strconv.Itoa(int(id)) }
 
-// Capital begins a sentence with a text that is not empty.
-func Capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+// Capital begins a sentence with a text.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}
