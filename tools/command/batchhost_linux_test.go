@@ -1,7 +1,10 @@
 package command
 
 import (
+	"fmt"
+	"os"
 	"runtime"
+	"strings"
 	"testing"
 	"unsafe"
 
@@ -33,4 +36,31 @@ func TestBatchBuildsNothingUnconfinedUnlessTold(t *testing.T) {
 	d.command("batch b.toml --out out").expect(125, "cannot confine a build", "Linux 5.13", "--trust-builds")
 	d.command("batch b.toml --out out --trust-builds").expect(0)
 	d.command("batch example.toml --out out").expect(0)
+}
+
+func TestKillingTheSupervisorTooEndsAChecker(t *testing.T) {
+	skipIfShort(t)
+	d := newDesk(t, map[string]string{"b.toml": helloBatch + "expect.checker = 'exec 3<&- 9<&-; sleep 600 & echo $PPID $$ $! >ids; mv ids pids; wait'"})
+	p := d.command("batch b.toml --out out").begin()
+	waitUntil(t, "the checker runs", func() bool { return d.glob("pids") != nil })
+	var supervisor, shell, child int
+	if _, err := fmt.Sscan(d.read("pids"), &supervisor, &shell, &child); err != nil {
+		t.Fatal(err)
+	}
+	waitUntil(t, "the checker is tied to its supervisor", func() bool {
+		tie, _ := os.ReadFile(fmt.Sprintf("/proc/%d/fdinfo/10", shell))
+		var position, flags int
+		fmt.Sscanf(string(tie), "pos: %d\nflags: %o", &position, &flags)
+		return flags&unix.O_ASYNC != 0
+	})
+	p.Process.Signal(unix.SIGSTOP)
+	unix.Kill(supervisor, unix.SIGKILL)
+	p.Process.Kill()
+	p.Wait()
+	for _, pid := range []int{shell, child} {
+		waitUntil(t, "the checker has ended", func() bool {
+			stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+			return err != nil || strings.Contains(string(stat), ") Z ") // a container may have nobody to reap it
+		})
+	}
 }

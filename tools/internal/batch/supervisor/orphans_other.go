@@ -2,7 +2,11 @@
 
 package supervisor
 
-// Only Linux hands a process its orphaned descendants. Elsewhere the command's group is all that ends.
+import "os/exec"
+
+// Only Linux hands a process its orphaned descendants. Elsewhere the command's group is all that ends, and only while the supervisor lives.
+
+func startTied(command *exec.Cmd) (untie func(), err error) { return func() {}, command.Start() }
 
 func adoptOrphans() error { return nil }
 

@@ -47,7 +47,12 @@ func Serve(ctx context.Context, args []string) (exitCode int, err error) {
 	command := exec.CommandContext(ctx, args[0], args[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := command.Run(); command.ProcessState == nil {
+	untie, err := startTied(command)
+	if err != nil {
+		return 0, err
+	}
+	defer untie()
+	if err := command.Wait(); command.ProcessState == nil {
 		return 0, err
 	}
 	syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
