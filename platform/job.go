@@ -28,7 +28,7 @@ type Job struct {
 	Args    []string
 	// Env is the guests' whole environment, as NAME=VALUE.
 	Env []string
-	// Private names the variables of which results and traces keep only a digest.
+	// Private names the variables of which results and traces keep no value.
 	Private []string
 	// Folder is the host's path of the guests' working directory; by default, their root.
 	Folder string

@@ -94,6 +94,8 @@ type Host struct {
 	Memory uint64 `json:"memory_bytes"`
 	// Limit is set if the host ended the run, which might then end otherwise next time.
 	Limit HostLimit `json:"limit,omitempty"`
+	// EnvDigest stands for the values that the command has taken from the host's environment, under its user's key.
+	EnvDigest string `json:"env_digest,omitempty"`
 }
 
 // HostLimit names a limit that is not in guest terms.

@@ -43,6 +43,9 @@ The exit code is 1 if any run fails.`,
 				return mistake
 			}
 			b.TrustBuilds = trustBuilds
+			if !folder.useSlurm { // where the jobs are tasks
+				b.Jobs = folder.jobs
+			}
 			return folder.carryOut(command.Context(), b, batch.Kind, batch.Outputs())
 		},
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -112,7 +113,8 @@ func TestBatchChecksEveryKindOfExpectation(t *testing.T) {
 		{`args = ["hang"]` + "\n" + `timeout = "20ms"`, "20ms of host time"},
 		{`args = ["even", 1000]` + "\n" + `expect.bound = ["time_ps < 1ms", "cores.0.wait_ps == 0", "regions.parallel.calls = 1", "bytes <= 1KiB"]`, ""},
 		{`args = ["even", 1000]` + "\n" + `expect.bound = "instructions < 1e3"`, "and must be < 1e3"},
-		{`args = ["even", 1000]` + "\n" + `expect.bound = "time < 5"`, "the result has no time"},
+		{`args = ["even", 1000]` + "\n" + `expect.bound = "cores.1.cycles < 5"`, "the result has no cores.1"},
+		{`args = ["exit", 4]` + "\n" + `expect = [{exit_code = 3}, {outcome = "failed"}]`, "the exit code is 4, not 3"},
 		{`args = ["write", 1]` + "\n" + `expect = {of = "out.txt", pattern = "^x+$", checker = 'grep -q xx && test -f "$COREMESH_RUN/result.json"'}`, ""},
 		{`args = ["each"]` + "\n" + `expect.of = "out.txt"`, "wrote no file out.txt"},
 		{`args = ["each"]` + "\n" + `expect.checker = 'echo "no $COREMESH_N"; exit 2'`, "the checker failed (exit status 2): no 1"},
@@ -142,6 +144,42 @@ func TestBatchChecksEveryKindOfExpectation(t *testing.T) {
 	}
 }
 
+func TestACasesEndingReplacesTheDefault(t *testing.T) {
+	d := newDesk(t, map[string]string{"b.toml": fmt.Sprintf(`[defaults]
+program = %q
+expect.exit_code = 3
+[[case]]
+args = ["exit", 3]
+[[case]]
+args = ["exit", 0]
+[[case]]
+args = ["fault"]
+expect.outcome = "fault"`, probeSource(t))})
+	d.command("batch b.toml --out out").expect(1)
+	if got := d.column("out/results.csv", "status"); got != "passed failed passed" {
+		t.Errorf("the statuses are %s", got)
+	}
+}
+
+func TestEachBuildOfOneSourceIsRun(t *testing.T) {
+	skipIfShort(t)
+	const table = "[[programs]]\nglob = 'subs/*'\ncflags = ['-DCODE=%d']\n"
+	d := newDesk(t, map[string]string{
+		"subs/a.c": "int main(void) { return CODE; }",
+		"b.toml":   fmt.Sprintf(table+table, 0, 3) + "[[case]]\n[[case]]\nprogram = 'subs/a.c'",
+	})
+	d.command("batch b.toml --out out --trust-builds").expect(1)
+	if got := d.column("out/results.csv", "status"); got != "passed failed error" {
+		t.Errorf("the statuses are %s", got)
+	}
+}
+
+func TestJobsBoundTheCheckers(t *testing.T) {
+	skipIfShort(t)
+	d := newDesk(t, map[string]string{"b.toml": helloBatch + "n = [1, 2, 3]\nexpect.checker = 'mkdir alone && sleep 0.2 && rmdir alone'"})
+	d.command("batch b.toml --out out -j 1").expect(0)
+}
+
 func TestBatchesCompare(t *testing.T) {
 	skipIfShort(t)
 	const file = "[[case]]\nname = 'laps'\nprogram = 'ring'\nn = [2, 4]\nnoc = ['mesh', 'bus']\nargs = [%d]\n"
@@ -160,7 +198,10 @@ func TestBatchStopsAnEndlessBuild(t *testing.T) {
 
 func TestBatchNamesTheLineOfAMistake(t *testing.T) {
 	const hello = "[[case]]\nprogram = 'hello'\n"
-	d := newDesk(t, nil)
+	d := newDesk(t, map[string]string{"huge": ""})
+	if err := os.Truncate(filepath.Join(d.path, "huge"), 1<<40); err != nil {
+		t.Fatal(err)
+	}
 	for text, want := range map[string]string{
 		"":                                          "has nothing to run",
 		"format = 2\n[new]":                         ":1: format: this coremesh reads format 1",
@@ -176,6 +217,8 @@ func TestBatchNamesTheLineOfAMistake(t *testing.T) {
 		hello + "expect.file = 'lost'":              ":3: file: open ",
 		hello + "expect.tolerance = 1":              ":3: tolerance: says how to compare",
 		hello + "expect.bound = 'messages'":         `:3: bound: "messages" is not a bound`,
+		hello + "expect.bound = 'time < 5'":         ":3: bound: no result has time: for time, use ",
+		hello + "stdin_file = 'huge'":               "huge is too large: give at most 1GiB",
 		hello + "expect = 'x'":                      ":3: expect: is a table",
 		hello + "[case.expect]\nstdout = ''":        ":4: stdout: unknown key: use exit_code",
 		hello + hello + hello + "name = 'hello #2'": `:5: case: "hello #2" comes twice`,

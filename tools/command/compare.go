@@ -19,7 +19,8 @@ func newCompareCommand() *cobra.Command {
 		Short: "Show the exact differences between two results, sweeps or batches",
 		Long: "Show the exact differences between two results, sweeps or batches.\n\n" +
 			"The exit code is 1 if a figure grows past its threshold, or if a run is missing or newly fails.\n" +
-			"A threshold's NAME is instructions, time, messages, bytes, regions, region:NAME or host.\n" +
+			"A threshold's NAME is instructions, time, messages, bytes, regions, region:NAME or host;\n" +
+			"with a timing model also stalls, mispredictions, misses, energy or area.\n" +
 			"By default any growth counts, but not that of host time.",
 		Example: "  coremesh compare before.json after.json\n  coremesh compare --threshold 1%,bytes=off --format markdown main/ branch/",
 		RunE: func(command *cobra.Command, args []string) error {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +29,7 @@ func newExportCommand() *cobra.Command {
 					return err
 				}
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := untilInterrupted(command.Context())
 			defer stop()
 			cut, err := export.File(ctx, format, args[0], path)
 			if err != nil && ctx.Err() != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/coremesh/coremesh/internal/hostio"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/hostenv"
 	"github.com/coremesh/coremesh/tools/internal/outputs"
 	"github.com/coremesh/coremesh/tools/internal/resolve"
 	"github.com/coremesh/coremesh/tools/internal/runflags"
@@ -129,6 +130,9 @@ func (o *runOptions) run(command *cobra.Command, commands []platform.Command) er
 	printDiagnostics(stderr, result)
 	if !o.quiet {
 		printSummary(stderr, result)
+	}
+	if o.outputs.Stats.Path != "" {
+		result.Host.EnvDigest = hostenv.Digest(job, hostenv.LoadKey)
 	}
 	err = cmp.Or(o.outputs.Commit(result), err)
 	if errors.Is(err, hostio.ErrAbandoned) {

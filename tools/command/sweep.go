@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/tools/internal/runflags"
+	"github.com/coremesh/coremesh/tools/internal/runs"
 	"github.com/coremesh/coremesh/tools/internal/sweep"
 )
 
@@ -74,7 +74,7 @@ func takeStdin(s *sweep.Sweep) (err error) {
 	switch {
 	case s.Stdin == "-" || s.Stdin == "" && statErr == nil && info.Mode().IsRegular():
 		s.Stdin = ""
-		s.Input, err = io.ReadAll(os.Stdin)
+		s.Input, err = runs.ReadInput(os.Stdin)
 	case s.Stdin == "" && statErr == nil:
 		s.InputWithheld = info.Mode()&os.ModeCharDevice == 0 || isTerminal(os.Stdin)
 	}

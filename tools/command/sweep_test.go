@@ -6,6 +6,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -148,6 +150,30 @@ func TestSweepFailsPointsOneByOne(t *testing.T) {
 	// What the host has ended may pass next time.
 	for range 2 {
 		d.command("sweep --timeout 20ms --out out PROBE hang").expect(1, "1 run made")
+	}
+}
+
+func TestPatternsTakeAnyLineEnd(t *testing.T) {
+	d := newDesk(t, nil)
+	d.command(`sweep --out out --expect ^done$ --metric x=^x.(\d+)$ PROBE echo`, "x 12\r", "done\r").expect(0)
+	if got := d.column("out/results.csv", "x"); got != "12" {
+		t.Errorf("the metric is %q", got)
+	}
+}
+
+func TestFewSamplesBlameNoFunction(t *testing.T) {
+	d := newDesk(t, nil)
+	out := d.command("sweep -n 1,16 --trace t --out out hello").expect(0).stdout.String()
+	mustContain(t, out, "No function stands out", "--trace-period")
+	out = d.command("sweep -n 1,16 --trace t --trace-period 10ns --out out hello").expect(0).stdout.String()
+	factors := regexp.MustCompile(`\(([\d.]+) times the baseline's`).FindAllStringSubmatch(out, -1)
+	for _, match := range factors {
+		if factor, _ := strconv.ParseFloat(match[1], 64); factor < 13 || factor > 19 {
+			t.Errorf("16 cores that each do the same work have %s", out)
+		}
+	}
+	if factors == nil {
+		t.Error(out)
 	}
 }
 

@@ -169,7 +169,7 @@ func TestRunThatOutgrowsItsShareGetsTheWholeHost(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer folder.Close()
-	planner := runs.Planner{Folder: folder, Parser: runflags.Parser{}}
+	planner := runs.NewPlanner(folder, runflags.Parser{})
 	var specs []*runs.Spec
 	for _, flags := range [][]runflags.Flag{nil, {{Name: "seed", Value: "1"}, {Name: "host-mem", Value: "1MiB"}}} {
 		spec, err := planner.Plan(runs.Request{Flags: flags, Program: probeSource(t), Args: []string{"touch", "100000000"}, MaxOutput: 1})

@@ -136,7 +136,7 @@ func TestMpiexecGivesProgramsTheUsersSurroundings(t *testing.T) {
 	w.prints(`WORD=w COREMESH_FLAGS="--env 'WORD=a b' --root a" mpiexec ./a.out input`, "a b inner")
 
 	w.shell(`export WORD=hunter2 COREMESH_FLAGS='--stats r.json --trace r.trace'; mpiexec -x B=hunter2 ./a.out : -env A hunter2 ./a.out`).expect(0)
-	if stored := w.read("r.json") + w.read("r.trace"); strings.Contains(stored, "hunter2") || !strings.Contains(stored, "WORD sha256:") {
+	if stored := w.read("r.json") + w.read("r.trace"); strings.Contains(stored, "hunter2") || !strings.Contains(stored, `"WORD"`) {
 		t.Error("the outputs should name the variables, and hold none of their values")
 	}
 	w.shell(`COREMESH_FLAGS='--stats r.json' mpiexec --xterm 0 ./a.out`).expect(125, "--xterm")

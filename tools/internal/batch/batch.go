@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/internal/outfile"
+	"github.com/coremesh/coremesh/tools/cc"
 	"github.com/coremesh/coremesh/tools/internal/runflags"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
@@ -26,6 +27,8 @@ const fileFormat = "1"
 type Batch struct {
 	// TrustBuilds lets builds see all that the user does.
 	TrustBuilds bool
+	// Jobs is the most builds or checkers at a time; by default, one for each core.
+	Jobs int
 
 	document *document
 	parser   runflags.Parser
@@ -140,7 +143,10 @@ func (b *Batch) relative(path string) string {
 
 // Plan builds the programs. It returns a spec for each row, or nil where the build has failed.
 func (b *Batch) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, error) {
-	builder := &builder{folder: folder, extensions: b.parser.Extensions, bySource: map[buildKey]*build{}, tools: map[string]*toolset{}, trusted: b.TrustBuilds}
+	builder := &builder{
+		folder: folder, extensions: b.parser.Extensions, trusted: b.TrustBuilds, jobs: b.Jobs,
+		bySource: map[buildKey]*build{}, tools: map[string]*toolset{}, toolchains: map[string]*cc.Toolchain{},
+	}
 	needs := make([]map[runs.Source]*build, len(b.rows))
 	for i, r := range b.rows {
 		needs[i] = map[runs.Source]*build{}
@@ -161,7 +167,7 @@ func (b *Batch) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, er
 	if err := builder.buildAll(ctx, b.notes); err != nil {
 		return nil, err
 	}
-	planner, specs := runs.Planner{Folder: folder, Parser: b.parser}, make([]*runs.Spec, len(b.rows))
+	planner, specs := runs.NewPlanner(folder, b.parser), make([]*runs.Spec, len(b.rows))
 	staged := map[*testCase]runs.Request{}
 	for i, r := range b.rows {
 		inputs, known := staged[r.testCase]
@@ -175,8 +181,8 @@ func (b *Batch) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, er
 		}
 		request := r.request
 		request.Program, request.Stdin, request.Root = r.program.path, inputs.Stdin, inputs.Root
-		planner.Resolve = func(program, isa string) (string, error) {
-			made := needs[i][runs.Source{Program: program, ISA: isa}]
+		request.Resolve = func(source runs.Source) (string, error) {
+			made := needs[i][source]
 			if made.err != nil {
 				r.details = made.log
 				return "", errors.New(made.failure())

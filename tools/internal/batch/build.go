@@ -41,10 +41,12 @@ type builder struct {
 	extensions platform.Extensions
 	builds     []*build
 	bySource   map[buildKey]*build
-	tools      map[string]*toolset // by the folder of their runtime
+	tools      map[string]*toolset      // by the folder of their runtime
+	toolchains map[string]*cc.Toolchain // by instruction set and flags
 	view       view
 	// trusted builds are not confined.
 	trusted bool
+	jobs    int
 }
 
 type buildKey struct {
@@ -82,7 +84,7 @@ func (b *builder) buildAll(ctx context.Context, notes io.Writer) (err error) {
 		}
 	}
 	names := runs.FileNames(labels)
-	return runs.Each(len(b.builds), func(i int) error {
+	return runs.EachAtMost(b.jobs, len(b.builds), func(i int) error {
 		one := b.builds[i]
 		// The path shows in an ELF file, so it is the same in every call.
 		one.workshop = filepath.Join(b.folder.Store().Scratch, "builds", names[i])

@@ -36,7 +36,7 @@ type testCase struct {
 	stdin        []byte
 	inputs       map[string]string // the host's paths by the guests'; nil if root is set
 	maxOutput    sim.Size
-	expectations []*expectation
+	expectations []expectation
 }
 
 type flagList struct {
@@ -66,12 +66,10 @@ func readCase(defaults, table *node, parser runflags.Parser) *testCase {
 	if get("timeout") == nil {
 		c.flags = append(c.flags, runflags.Flag{Name: "timeout", Value: defaultTimeout})
 	}
+	c.expectations = readExpectations(defaults.byKey["expect"], table.byKey["expect"])
 	for _, t := range []*node{defaults, table} {
 		c.readStdin(t)
 		c.readInputs(t.byKey["inputs"])
-		for _, expect := range t.byKey["expect"].tables() {
-			c.expectations = append(c.expectations, readExpectation(expect))
-		}
 		for _, value := range t.children {
 			if !slices.Contains(caseKeys(), value.key) {
 				c.readFlag(value, get(value.key) != value, parser)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/coremesh/coremesh/internal/tomlfile"
+	"github.com/coremesh/coremesh/tools/internal/batch/expected"
+	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
 // node is a value of a batch file.
@@ -28,6 +30,9 @@ type document struct {
 	mistake error
 	// read has the files whose content the batch holds: this one, standard inputs and expected outputs.
 	read map[string]bool
+	// contents and lines keep what any number of cases may share, by path.
+	contents map[string][]byte
+	lines    map[string][]string
 	// named has the other files that it names.
 	named map[string]bool
 	// results is the real path of the output folder, if an earlier call has made it.
@@ -36,7 +41,7 @@ type document struct {
 
 func readDocument(path string) (*document, error) {
 	settings, err := tomlfile.Read(path, "batch file")
-	d := &document{path: path, read: map[string]bool{path: true}, named: map[string]bool{}}
+	d := &document{path: path, read: map[string]bool{path: true}, named: map[string]bool{}, contents: map[string][]byte{}, lines: map[string][]string{}}
 	d.root = &node{document: d, Setting: tomlfile.Setting{Shape: tomlfile.Table, Line: 1}}
 	for _, s := range settings {
 		n := d.root
@@ -147,11 +152,23 @@ func (d *document) beside(path string) string {
 
 // readFile returns the content of a file that a value names.
 func (n *node) readFile(name string) []byte {
-	path := n.document.beside(name)
-	content, err := os.ReadFile(path)
-	n.check(err)
-	n.document.read[path] = true
-	return content
+	d, path := n.document, n.document.beside(name)
+	if _, known := d.contents[path]; !known && d.mistake == nil {
+		content, err := runs.ReadInputFile(path)
+		n.check(err)
+		d.contents[path] = content
+	}
+	d.read[path] = true
+	return d.contents[path]
+}
+
+// readLines is readFile for an expected output.
+func (n *node) readLines(name string) []string {
+	d, path := n.document, n.document.beside(name)
+	if _, known := d.lines[path]; !known {
+		d.lines[path] = expected.Lines(runs.PlainText(n.readFile(name)))
+	}
+	return d.lines[path]
 }
 
 // glob returns the files that a value names, of which there must be one at least.

@@ -13,12 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/tools/internal/batch/bound"
+	"github.com/coremesh/coremesh/tools/internal/batch/expected"
 	"github.com/coremesh/coremesh/tools/internal/runs"
 )
 
@@ -31,17 +30,17 @@ type expectation struct {
 	outcome  machine.Outcome
 	// of is the output that the rest is about, within the run's folder.
 	of             string
-	text           *wantedText
+	text           *expected.Text
 	patterns       []*regexp.Regexp
-	bounds         []bound
+	bounds         []bound.Bound
 	checker        string
 	checkerTimeout time.Duration
 }
 
-func readExpectation(table *node) *expectation {
+func readExpectation(table *node) expectation {
 	table.allow("exit_code", "outcome", "of", "text", "file", "unordered", "tolerance", "relative_tolerance", "pattern", "bound", "checker", "checker_timeout")
 	keys := table.byKey
-	e := &expectation{table: table, checker: keys["checker"].text(), checkerTimeout: keys["checker_timeout"].duration(defaultCheckerTimeout)}
+	e := expectation{table: table, checker: keys["checker"].text(), checkerTimeout: keys["checker_timeout"].duration(defaultCheckerTimeout)}
 	if code := keys["exit_code"]; code != nil {
 		number, ok := sim.ParseUnsigned(code.text())
 		e.exitCode = new(int(number))
@@ -70,7 +69,7 @@ func readExpectation(table *node) *expectation {
 		e.patterns = append(e.patterns, pattern)
 	}
 	for _, entry := range keys["bound"].entries() {
-		b, err := parseBound(entry.text())
+		b, err := bound.Parse(entry.text())
 		entry.check(err)
 		e.bounds = append(e.bounds, b)
 	}
@@ -78,7 +77,7 @@ func readExpectation(table *node) *expectation {
 	return e
 }
 
-func readWantedText(table *node) *wantedText {
+func readWantedText(table *node) *expected.Text {
 	keys := table.byKey
 	margin := func(n *node) float64 {
 		number, err := strconv.ParseFloat(strings.ReplaceAll(n.text(), "_", ""), 64)
@@ -97,50 +96,64 @@ func readWantedText(table *node) *wantedText {
 		}
 		return nil
 	}
-	return &wantedText{
-		lines: splitLines(keys["text"].text()), unordered: keys["unordered"].truth(),
-		numeric: numeric != nil, tolerance: tolerance{margin(keys["tolerance"]), margin(keys["relative_tolerance"])},
+	text := &expected.Text{Lines: expected.Lines(runs.PlainText([]byte(keys["text"].text()))), Unordered: keys["unordered"].truth()}
+	if numeric != nil {
+		text.Tolerance = &expected.Tolerance{Absolute: margin(keys["tolerance"]), Relative: margin(keys["relative_tolerance"])}
 	}
+	return text
 }
 
 // withFile reads the expected file, whose name may hold parameters.
 func (e expectation) withFile(fill func(string) string) expectation {
 	if file := e.table.byKey["file"]; file != nil {
 		e.text = new(*e.text)
-		e.text.lines = splitLines(decode(file.readFile(fill(file.text()))))
+		e.text.Lines = file.readLines(fill(file.text()))
 	}
 	return e
 }
 
-// decode follows a byte-order mark, and leaves any other bytes as they are.
-func decode(content []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return string(decoded)
+func (e expectation) saysEnding() bool { return e.outcome != "" || e.exitCode != nil }
+
+// readExpectations adds up those of the defaults and of a case, but a case that says how a run ends has the only say in that.
+func readExpectations(defaults, own *node) (all []expectation) {
+	for _, list := range []*node{defaults, own} {
+		inherited := len(all)
+		for _, table := range list.tables() {
+			all = append(all, readExpectation(table))
+		}
+		if slices.ContainsFunc(all[inherited:], expectation.saysEnding) {
+			for i := range inherited {
+				all[i].outcome, all[i].exitCode = "", nil
+			}
+		}
+	}
+	return all
 }
 
-// checkEnding expects a run to end well unless an expectation says otherwise; the last one that does counts.
+// checkEnding expects a run to end well unless an expectation says otherwise.
 func checkEnding(all []expectation, result *platform.Result) string {
-	for _, e := range slices.Backward(all) {
+	if !slices.ContainsFunc(all, expectation.saysEnding) {
+		return runs.Failure(result)
+	}
+	for _, e := range all {
 		var wanted string
 		switch {
 		case e.outcome != "" && e.outcome != result.Outcome:
 			wanted = fmt.Sprintf("the outcome is %s, not %s", result.Outcome, e.outcome)
 		case e.exitCode != nil && *e.exitCode != result.ExitCode:
 			wanted = fmt.Sprintf("the exit code is %d, not %d", result.ExitCode, *e.exitCode)
-		case e.outcome != "" || e.exitCode != nil:
-			return ""
 		default:
 			continue
 		}
 		return strings.TrimSuffix(wanted+": "+runs.Failure(result), ": ")
 	}
-	return runs.Failure(result)
+	return ""
 }
 
 // check returns what does not hold.
 func (e expectation) check(ctx context.Context, simulator string, r *row, result *platform.Result) (problems []string) {
 	for _, b := range e.bounds {
-		problems = append(problems, b.check(result))
+		problems = append(problems, b.Check(result))
 	}
 	path := filepath.Join(r.run.Folder, e.of)
 	name := map[string]string{runs.StdoutFile: "the output", runs.StderrFile: "standard error"}[e.of]
@@ -149,9 +162,9 @@ func (e expectation) check(ctx context.Context, simulator string, r *row, result
 		return append(problems, "the program wrote no file "+name)
 	}
 	if e.text != nil || e.patterns != nil {
-		output := plainLineEnds(decode(r.run.Output(e.of)))
+		output := runs.PlainText(r.run.Output(e.of))
 		if e.text != nil {
-			problems = append(problems, e.text.compare(name, splitLines(output)))
+			problems = append(problems, e.text.Compare(name, expected.Lines(output)))
 		}
 		for _, pattern := range e.patterns {
 			if !pattern.MatchString(output) {

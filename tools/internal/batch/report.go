@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/coremesh/coremesh/tools/internal/runs"
@@ -60,7 +59,7 @@ func (b *Batch) Report(ctx context.Context, folder *runs.Folder, finished []*run
 	if err != nil {
 		return 0, err
 	}
-	if err := runs.Each(len(b.rows), func(i int) error { return b.rows[i].judge(ctx, simulator, finished[i]) }); err != nil {
+	if err := runs.EachAtMost(b.Jobs, len(b.rows), func(i int) error { return b.rows[i].judge(ctx, simulator, finished[i]) }); err != nil {
 		return 0, err
 	}
 	var labels []string
@@ -127,7 +126,7 @@ func (s suite) feedbackText() []byte {
 	fmt.Fprintf(&text, "%s%s: %d of %d passed\n\n", feedbackTitle, s.name, s.count(statusPassed), len(s.rows))
 	for i, r := range s.rows {
 		if r.status == statusPassed {
-			fmt.Fprintf(&text, "passed  %s (%s instructions, %s)\n", r.label(), humanize.Comma(int64(r.instructions)), r.time.Rough())
+			fmt.Fprintf(&text, "passed  %s (%s instructions, %s)\n", r.label(), sheet.Count(r.instructions), r.time.Rough())
 			continue
 		}
 		fmt.Fprintf(&text, "FAILED  %s\n%s", r.label(), indent(strings.Join(r.problems, "\n")))

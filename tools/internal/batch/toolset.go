@@ -26,11 +26,15 @@ type toolset struct {
 }
 
 // equip gives a build its tools.
-func (b *builder) equip(ctx context.Context, one *build, notes io.Writer) error {
-	toolchain, err := cc.NewWith(b.extensions, one.target(), one.recipe.cflags...)
-	if err != nil {
-		return err
+func (b *builder) equip(ctx context.Context, one *build, notes io.Writer) (err error) {
+	request := fmt.Sprintf("%s %q", one.target(), one.recipe.cflags)
+	if b.toolchains[request] == nil {
+		b.toolchains[request], err = cc.NewWith(b.extensions, one.target(), one.recipe.cflags...)
+		if err != nil {
+			return err
+		}
 	}
+	toolchain := b.toolchains[request]
 	key := toolchain.RuntimeFolder()
 	if b.tools[key] == nil {
 		b.tools[key], err = b.prepareTools(ctx, one.target(), toolchain, notes)

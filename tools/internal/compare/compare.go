@@ -103,7 +103,7 @@ func (c *Comparison) note(r *run, fatal bool, format string, args ...any) {
 func (c *Comparison) pair(before, after *run) {
 	a, b := before.result, after.result
 	if a != nil && b != nil {
-		c.setups.compare(after.Label(), a.Setup, b.Setup)
+		c.setups.compare(after.Label(), a, b)
 	}
 	switch {
 	case before.Failure == "" && after.Failure != "":

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coremesh/coremesh/internal/tomlfile"
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/hostenv"
 )
 
 // setupNotes collects what differs besides the programs' code, which may explain a change.
@@ -18,7 +19,8 @@ type setupNotes struct {
 	runs  map[string][]string // the labels, by text
 }
 
-func (n *setupNotes) compare(label string, a, b platform.Setup) {
+func (n *setupNotes) compare(label string, old, now *platform.Result) {
+	a, b := old.Setup, now.Setup
 	var said []string
 	say := func(text string) {
 		if slices.Contains(said, text) {
@@ -52,10 +54,21 @@ func (n *setupNotes) compare(label string, a, b platform.Setup) {
 	differ("The extensions' instructions or guest code differ", a.Platform.Own.Digest(), b.Platform.Own.Digest())
 	differ("The simulator differs", a.Version, b.Version)
 	differ("The seed differs", fmt.Sprint(a.Seed), fmt.Sprint(b.Seed))
+	differ("The end at --until differs", a.Until, b.Until)
+	differ("The cores that --fail stops differ", listFailures(a), listFailures(b))
 	sameEnv := func(x, y platform.Program) bool { return slices.Equal(x.Env, y.Env) }
-	if !slices.Equal(a.Env, b.Env) || len(a.Programs) == len(b.Programs) && !slices.EqualFunc(a.Programs, b.Programs, sameEnv) {
+	ownEnvDiffers := len(a.Programs) == len(b.Programs) && !slices.EqualFunc(a.Programs, b.Programs, sameEnv)
+	if !slices.Equal(a.Env, b.Env) || ownEnvDiffers || hostenv.Differ(old.Host.EnvDigest, now.Host.EnvDigest) {
 		say("The guests' environment differs") // its values do not belong in a public log
 	}
+}
+
+func listFailures(s platform.Setup) string {
+	var texts []string
+	for _, failure := range s.Failures {
+		texts = append(texts, fmt.Sprintf("%d@%v", failure.Core, failure.At))
+	}
+	return strings.Join(texts, ",")
 }
 
 // settingsOf returns a chip's keys, in order, and their values. A list of plain values is one.

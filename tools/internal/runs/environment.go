@@ -6,36 +6,39 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/internal/hostenv"
 )
 
 // carrier names the variable in which a private one reaches a worker. Under its own name,
 // a shell or Slurm could change it on the way.
-func carrier(stored string) string { return "COREMESH_ENV_" + digest([]byte(stored)) }
+func (s *Spec) carrier(index int) string {
+	return "COREMESH_ENV_" + digest(fmt.Append(nil, s.EnvDigest, " ", index))
+}
 
-// exportEnv hands a job's private variables down to the processes that this one starts, and
-// returns what a spec holds of its environment.
-func exportEnv(job platform.Job) ([]string, error) {
-	env := job.StoredEnv()
-	for i, stored := range env {
+// exportEnv gives a spec a job's environment, and hands the private variables down to the
+// processes that this one starts.
+func (s *Spec) exportEnv(job platform.Job, key func() hostenv.Key) error {
+	s.Env, s.EnvDigest = job.StoredEnv(), hostenv.Digest(job, key)
+	for i, stored := range s.Env {
 		if stored == job.Env[i] {
 			continue
 		}
-		if err := os.Setenv(carrier(stored), job.Env[i]); err != nil {
-			return nil, err
+		if err := os.Setenv(s.carrier(i), job.Env[i]); err != nil {
+			return err
 		}
 	}
-	return env, nil
+	return nil
 }
 
 // importEnv gives a worker's job the environment that was planned.
 func (s *Spec) importEnv(job *platform.Job) error {
-	for _, variable := range s.Env {
-		if name, _, digested := strings.Cut(variable, " sha256:"); digested && !strings.Contains(variable, "=") {
-			variable = os.Getenv(carrier(variable))
+	for i, stored := range s.Env {
+		variable := stored
+		if stored != "" && !strings.Contains(stored, "=") {
+			variable, job.Private = os.Getenv(s.carrier(i)), append(job.Private, stored)
 			if variable == "" {
-				return fmt.Errorf("the value of --env %s has not reached this host: let sbatch export the environment, as with --sbatch=--export=ALL", name)
+				return fmt.Errorf("the value of --env %s has not reached this host: let sbatch export the environment, as with --sbatch=--export=ALL", stored)
 			}
-			job.Private = append(job.Private, name)
 		}
 		job.Env = append(job.Env, variable)
 	}

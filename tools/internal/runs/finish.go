@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -72,9 +73,12 @@ func (f *Folder) Missing(specs []*Spec) (missing []*Spec) {
 }
 
 // Each calls do for the numbers below count, on all of the host's cores, and returns an error of theirs.
-func Each(count int, do func(i int) error) error {
+func Each(count int, do func(i int) error) error { return EachAtMost(0, count, do) }
+
+// EachAtMost is Each with so many calls at a time, unless jobs is 0.
+func EachAtMost(jobs, count int, do func(i int) error) error {
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cmp.Or(jobs, runtime.GOMAXPROCS(0)))
 	for i := range count {
 		group.Go(func() error { return do(i) })
 	}

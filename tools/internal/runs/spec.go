@@ -11,9 +11,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/tools/internal/hostenv"
 	"github.com/coremesh/coremesh/tools/internal/runflags"
 )
 
@@ -32,6 +34,8 @@ type Request struct {
 	Root Blob
 	// MaxOutput bounds what the run writes to its streams and files together.
 	MaxOutput sim.Size
+	// Resolve, if set, finds this request's programs. Another request may have its own build of the same source.
+	Resolve func(Source) (elfPath string, err error)
 }
 
 // Spec is a run that no later change of a source or a platform file can affect.
@@ -48,8 +52,9 @@ type Spec struct {
 	MaxOutput sim.Size
 	// HostLimits are not in the key: they matter only to a run that reaches them.
 	HostLimits string
-	// Env has digests in place of the private variables, which no file may hold.
-	Env []string
+	// Env has only the names of the private variables, and EnvDigest stands for their values, which no file may hold.
+	Env       []string
+	EnvDigest string
 }
 
 // Source is a program's name, and the instruction set that a group of cores asks for.
@@ -57,20 +62,26 @@ type Source struct{ Program, ISA string }
 
 // Planner turns requests into specs. It resolves each program once.
 type Planner struct {
-	Folder *Folder
-	Parser runflags.Parser
-	// Resolve, if set, takes the place of the job's.
-	Resolve func(program, isa string) (elfPath string, err error)
-	elfs    map[Source]Blob
+	folder   *Folder
+	parser   runflags.Parser
+	key      func() hostenv.Key
+	resolved map[Source]string
+	kept     map[string]Blob // by the path of the ELF file
+}
+
+// NewPlanner plans runs for a folder.
+func NewPlanner(folder *Folder, parser runflags.Parser) *Planner {
+	return &Planner{folder, parser, sync.OnceValue(hostenv.LoadKey), map[Source]string{}, map[string]Blob{}}
 }
 
 // Plan compiles what a request needs, and copies it into the folder.
 func (p *Planner) Plan(r Request) (*Spec, error) {
-	chip, job, flags, err := p.Parser.Parse(r.Flags)
+	chip, job, flags, err := p.parser.Parse(r.Flags)
 	if err != nil {
 		return nil, err
 	}
-	if name := job.Trace.Path; name != "" && (name != filepath.Base(name) || slices.Contains([]string{ResultFile, StdoutFile, StderrFile, FilesFolder, receiptFile, ".", ".."}, name)) {
+	taken := []string{ResultFile, StdoutFile, StderrFile, FilesFolder, receiptFile, ".", ".."}
+	if name := job.Trace.Path; name != "" && (name != filepath.Base(name) || slices.Contains(taken, name)) {
 		return nil, fmt.Errorf("each run's folder cannot have a trace named %s: give --trace a plain name, such as run.trace", name)
 	}
 	chip.Assign(r.Commands)
@@ -78,27 +89,27 @@ func (p *Planner) Plan(r Request) (*Spec, error) {
 		Cores: chip.CoreCount(), Flags: flags, Program: r.Program, Args: r.Args, ELFs: map[Source]Blob{}, Stdin: r.Stdin,
 		MaxOutput: r.MaxOutput, HostLimits: fmt.Sprint(job.Limits.Timeout, job.Limits.HostMemory),
 	}
-	s.Env, err = exportEnv(job)
-	if err != nil {
+	if err := s.exportEnv(job, p.key); err != nil {
 		return nil, err
 	}
 	s.Chip, err = json.Marshal(chip)
 	if err != nil {
 		return nil, err
 	}
-	s.Root = p.Folder.blobPath(r.Root)
+	s.Root = p.folder.blobPath(r.Root)
 	if r.Root == "" {
 		s.Root, err = filepath.Abs(job.IO.Root)
 		if err != nil {
 			return nil, err
 		}
 	}
-	if p.Resolve != nil {
-		job.Resolve = p.Resolve
+	find := r.Resolve
+	if find == nil {
+		find = func(source Source) (string, error) { return p.resolve(source, job) }
 	}
 	var programs []string
 	for _, source := range Sources(chip, r.Program) {
-		s.ELFs[source], err = p.keepProgram(source, job)
+		s.ELFs[source], err = p.keepProgram(source, find)
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +117,7 @@ func (p *Planner) Plan(r Request) (*Spec, error) {
 	}
 	keyed := slices.DeleteFunc(slices.Clone(flags), func(f runflags.Flag) bool { return f.Name == "timeout" || f.Name == "host-mem" })
 	slices.SortStableFunc(keyed, func(a, b runflags.Flag) int { return cmp.Compare(a.Name, b.Name) })
-	s.Key = digest(fmt.Appendf(nil, "%s %s %q %q %q %q %s %s %d", p.Folder.simulator.digest, s.Chip, programs, r.Args, keyed, s.Env, r.Stdin, r.Root, r.MaxOutput))
+	s.Key = digest(fmt.Appendf(nil, "%s %s %q %q %q %q %s %s %s %d", p.folder.simulator.digest, s.Chip, programs, r.Args, keyed, s.Env, s.EnvDigest, r.Stdin, r.Root, r.MaxOutput))
 	return s, nil
 }
 
@@ -119,16 +130,23 @@ func Sources(chip platform.Chip, program string) []Source {
 	return sources
 }
 
-func (p *Planner) keepProgram(source Source, job platform.Job) (Blob, error) {
-	if blob, known := p.elfs[source]; known {
-		return blob, nil
+func (p *Planner) resolve(source Source, job platform.Job) (path string, err error) {
+	if p.resolved[source] == "" {
+		p.resolved[source], err = job.Resolve(source.Program, source.ISA)
 	}
+	return p.resolved[source], err
+}
+
+func (p *Planner) keepProgram(source Source, find func(Source) (string, error)) (Blob, error) {
 	if source.Program == "" {
 		return "", errors.New("a group of cores has no program: name one")
 	}
-	path, err := job.Resolve(source.Program, source.ISA)
+	path, err := find(source)
 	if err != nil {
 		return "", err
+	}
+	if blob, known := p.kept[path]; known {
+		return blob, nil
 	}
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || sim.Size(info.Size()) > maxProgram) {
 		return "", fmt.Errorf("%s is not a program: give an ELF file of at most %v", path, maxProgram)
@@ -137,13 +155,10 @@ func (p *Planner) keepProgram(source Source, job platform.Job) (Blob, error) {
 	if err != nil {
 		return "", err
 	}
-	blob, err := p.Folder.Keep(content)
+	blob, err := p.folder.Keep(content)
 	if err != nil {
 		return "", err
 	}
-	if p.elfs == nil {
-		p.elfs = map[Source]Blob{}
-	}
-	p.elfs[source] = blob
+	p.kept[path] = blob
 	return blob, nil
 }

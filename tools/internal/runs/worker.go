@@ -121,6 +121,7 @@ func (e *execution) carryOut(ctx context.Context) (err error) {
 		if result.Host.Limit != "" {
 			r.Attempt = e.Store.attempt(e.Spec)
 		}
+		result.Host.EnvDigest = e.Spec.EnvDigest
 		text, err := result.JSON()
 		if err != nil {
 			return err

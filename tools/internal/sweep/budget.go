@@ -79,7 +79,8 @@ func parseBudget(lists []string) (b budget, err error) {
 	all := resources()
 	for _, list := range lists {
 		for text := range strings.SplitSeq(list, ",") {
-			name, amount, found := strings.Cut(strings.TrimSpace(text), "=")
+			name, amount, found := strings.Cut(text, "=")
+			name, amount = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(amount)
 			i := slices.IndexFunc(all, func(r resource) bool { return r.name == name })
 			if i < 0 || !found {
 				return nil, fmt.Errorf("--budget %s: bound time, energy, area, power or cores, as in area=10mm2,power=2W", list)

@@ -69,7 +69,7 @@ func (a *analysis) growths(p *point) string {
 	if growths := run.Growths(); len(growths) > 0 {
 		return " The work grows in " + run.ListGrowths(growths) + "."
 	}
-	return ""
+	return " No function stands out in the traces' samples: a shorter --trace-period takes more."
 }
 
 // checkKind says if the work does not grow as the kind of scaling takes it to. Extra work can only add to it.

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"os"
@@ -107,7 +106,7 @@ func (r *outputReader) read(p *point, run *runs.Run) error {
 		p.failure = "the program reads its standard input: give --stdin FILE, or --stdin - for a pipe"
 	}
 	if len(r.metrics)+len(r.expected) > 0 {
-		r.readOutput(p, run.Output(runs.StdoutFile), run.Output(runs.StderrFile))
+		r.readOutput(p, runs.PlainText(run.Output(runs.StdoutFile)), runs.PlainText(run.Output(runs.StderrFile)))
 	}
 	if p.failure == "" {
 		p.cost, p.failure = r.cost(p)
@@ -123,17 +122,17 @@ func (p *point) take(result *platform.Result) {
 	p.account, p.regions = account.Of(result), result.RegionTotals()
 }
 
-func (r *outputReader) readOutput(p *point, stdout, stderr []byte) {
+func (r *outputReader) readOutput(p *point, stdout, stderr string) {
 	for _, pattern := range r.expected {
-		if p.failure == "" && !pattern.Match(stdout) && !pattern.Match(stderr) {
+		if p.failure == "" && !pattern.MatchString(stdout) && !pattern.MatchString(stderr) {
 			p.failure = fmt.Sprintf("the output does not match %s (--expect)", runs.PatternText(pattern))
 		}
 	}
 	for i, m := range r.metrics {
-		for _, output := range [][]byte{stderr, stdout} {
-			if matches := m.pattern.FindAllSubmatch(output, -1); matches != nil {
+		for _, output := range []string{stderr, stdout} {
+			if matches := m.pattern.FindAllStringSubmatch(output, -1); matches != nil {
 				last := matches[len(matches)-1]
-				p.metrics[i] = string(bytes.TrimSpace(last[min(1, len(last)-1)]))
+				p.metrics[i] = strings.TrimSpace(last[min(1, len(last)-1)])
 			}
 		}
 	}

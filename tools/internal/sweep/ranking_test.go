@@ -39,7 +39,7 @@ func TestABudgetPicks(t *testing.T) {
 	const us = sim.Microsecond
 	points := []*point{chipOf(8*us, 4e6, 1), chipOf(4*us, 3e6, 2), chipOf(2*us, 5e6, 4), chipOf(us, 9e6, 8), {failure: "deadlock"}}
 	for text, want := range map[string]int{
-		"area=4mm2": 2, "area=3.9": 1, "cores=1": 0, "energy=5uJ": 2, "power=750mW": 1, "area=0.5mm2": -1,
+		"area=4mm2": 2, "area=3.9": 1, "Area = 4mm2": 2, "cores=1": 0, "energy=5uJ": 2, "power=750mW": 1, "area=0.5mm2": -1,
 		"time=4us": 1, "time=1s,energy=1J": 0, "time=1s,energy=1J,area=9": 3, "time=2us, area=2": -1,
 	} {
 		b, err := parseBudget([]string{text})

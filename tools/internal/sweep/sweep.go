@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -129,7 +128,7 @@ func (s *Sweep) atPoint(p *point, err error) error {
 
 // Plan compiles the programs, and returns a spec for each point.
 func (s *Sweep) Plan(ctx context.Context, folder *runs.Folder) ([]*runs.Spec, error) {
-	planner := runs.Planner{Folder: folder, Parser: s.Parser}
+	planner := runs.NewPlanner(folder, s.Parser)
 	stdins := map[string]runs.Blob{}
 	var specs []*runs.Spec
 	for _, p := range s.points {
@@ -192,9 +191,9 @@ func (s *Sweep) inputs() []string {
 func (s *Sweep) keepStdin(folder *runs.Folder, path string) (_ runs.Blob, err error) {
 	content := s.Input
 	if path != "" {
-		content, err = os.ReadFile(path)
+		content, err = runs.ReadInputFile(path)
 		if err != nil {
-			return "", fmt.Errorf("--stdin: %w: check the path", err)
+			return "", fmt.Errorf("--stdin: %w", err)
 		}
 	}
 	if len(content) == 0 {

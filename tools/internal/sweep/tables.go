@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/tools/internal/account"
 	"github.com/coremesh/coremesh/tools/internal/sheet"
@@ -120,7 +118,7 @@ func formatSpeedUp(x float64) string { return fmt.Sprintf("%.2f", x) }
 func (a *analysis) shownColumns() []column {
 	columns := []column{
 		measured("time", func(p *point) string { return p.time.Rough() }).sortedBy(func(p *point) float64 { return float64(p.time) }),
-		measured("instructions", func(p *point) string { return humanize.Comma(int64(p.instructions)) }).sortedBy(func(p *point) float64 { return float64(p.instructions) }),
+		measured("instructions", func(p *point) string { return sheet.Count(p.instructions) }).sortedBy(func(p *point) float64 { return float64(p.instructions) }),
 	}
 	columns = append(columns, a.modelColumns()...)
 	if a.showsEnergy && len(a.ranked) > 1 {

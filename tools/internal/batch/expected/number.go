@@ -1,4 +1,4 @@
-package batch
+package expected
 
 import (
 	"math"
@@ -35,15 +35,29 @@ func (n number) exact() *big.Rat {
 	return value
 }
 
-// tolerance is how far a number may be from the expected one.
-type tolerance struct{ absolute, relative float64 }
+// Tolerance is how far a number may be from the expected one.
+type Tolerance struct{ Absolute, Relative float64 }
+
+func (t *Tolerance) around(want number) float64 {
+	return max(t.Absolute, t.Relative*math.Abs(want.nearest))
+}
+
+// reach bounds the doubles of all the numbers that are allowed.
+func (t *Tolerance) reach(want number) (low, high float64) {
+	width := t.around(want)
+	width += 4*rounding*(math.Abs(want.nearest)+width) + 0x1p-1021
+	if math.IsNaN(width) || math.IsInf(math.Abs(want.nearest)+width, 0) {
+		return math.Inf(-1), math.Inf(1)
+	}
+	return want.nearest - width, want.nearest + width
+}
 
 // allows is exact. Doubles decide only where their rounding cannot matter.
-func (t tolerance) allows(want, got number) bool {
+func (t *Tolerance) allows(want, got number) bool {
 	if want.text == got.text {
 		return true
 	}
-	limit := max(t.absolute, t.relative*math.Abs(want.nearest))
+	limit := t.around(want)
 	excess := math.Abs(want.nearest-got.nearest) - limit
 	if doubt := rounding*(math.Abs(want.nearest)+math.Abs(got.nearest)+limit) + 0x1p-1022; math.Abs(excess) > doubt {
 		return excess < 0
@@ -56,7 +70,7 @@ func (t tolerance) allows(want, got number) bool {
 		return false
 	}
 	distance := b.Abs(b.Sub(a, b))
-	return distance.Cmp(decimal(t.absolute)) <= 0 || distance.Cmp(a.Abs(a.Mul(a, decimal(t.relative)))) <= 0
+	return distance.Cmp(decimal(t.Absolute)) <= 0 || distance.Cmp(a.Abs(a.Mul(a, decimal(t.Relative)))) <= 0
 }
 
 // decimal takes 0.1 for a tenth, which in binary it is not.

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const byLines = "(?m)"
@@ -19,4 +22,10 @@ func CompilePattern(expression string) (*regexp.Regexp, error) {
 // PatternText returns what CompilePattern was given, between slashes.
 func PatternText(pattern *regexp.Regexp) string {
 	return "/" + strings.TrimPrefix(pattern.String(), byLines) + "/"
+}
+
+// PlainText follows a byte-order mark, and makes every line end a line feed. It leaves any other bytes as they are.
+func PlainText(content []byte) string {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 }
