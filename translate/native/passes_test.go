@@ -190,6 +190,19 @@ func TestACallThatRepeatsTheLastIsDropped(t *testing.T) {
 	}
 }
 
+func TestALoopFetchesAgainOnlyLinesThatShareASet(t *testing.T) {
+	const increment, again = 0x00150513, 0xfeb518e3 // addi a0, a0, 1; bne a0, a1, .-16
+	for sets, fetches := range map[int]bool{1: true, 2: false} {
+		f := taking(96)
+		r := ir.NewRoutine("note", []ir.Type{ir.I32}, func(b *ir.Builder, arguments []ir.Value) { b.CountEvent(cpu.Loads, arguments[0]) })
+		r.Sets, f.added = sets, []ir.Pass{caller{routine: r}}
+		loop := inLoop(f.forms(t, increment, increment, increment, increment, again, leave)["schedule"])
+		if loop == "" || strings.Contains(loop, " call ") != fetches {
+			t.Errorf("a loop of two lines, with %d sets, is\n%s", sets, loop)
+		}
+	}
+}
+
 func TestAShortRoutineIsInlined(t *testing.T) {
 	f := taking(96)
 	r := ir.NewRoutine("note", []ir.Type{ir.I32}, func(b *ir.Builder, arguments []ir.Value) {
