@@ -116,6 +116,8 @@ void cmpi_plan_bcast(struct collective *c, struct data data, int root);
 void cmpi_plan_gather(struct collective *c, int root);
 void cmpi_plan_scatter(struct collective *c, int root);
 void cmpi_plan_allgather(struct collective *c);
+// Plans a message for each block, to and from one rank, NOBODY or EVERYONE.
+void cmpi_plan_linear(struct collective *c, int send_to, int receive_from);
 // Whole calls that it uses likewise. They make the communicator the current call's scope.
 int cmpi_allreduce(const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
                    MPI_Comm comm, MPI_Request *request);

@@ -89,8 +89,6 @@ phase cmpi_reduce_scatter_halving, cmpi_reduce_scatter_ring;
 
 // Says with whom the blocks of the layouts are exchanged.
 void cmpi_set_peers(struct collective *c, int send_to, int receive_from);
-// The same, and plans a message for each.
-void cmpi_plan_linear(struct collective *c, int send_to, int receive_from);
 phase cmpi_exchange_linearly, cmpi_exchange_pairwise;
 
 // A reduction packs its input into the work buffer, and unpacks its output from there.

@@ -19,8 +19,8 @@ void cmpi_start_communicators(void) {
     static struct group world, self;
     all_cores = (struct run){0, 0, 1};
     this_core = (struct run){0, cmpi.core, 1};
-    world = (struct group){{WORLD_GROUP, 0}, cmpi.cores, cmpi.core, 1, &all_cores};
-    self = (struct group){{SELF_GROUP, 0}, 1, 0, 1, &this_core};
+    world = (struct group){{WORLD_GROUP, 0}, cmpi.cores, cmpi.core, 1, .runs = &all_cores};
+    self = (struct group){{SELF_GROUP, 0}, 1, 0, 1, .runs = &this_core};
     cmpi_world.scope.object.handle = MPI_COMM_WORLD;
     cmpi_world.context = CMPI_WORLD_CONTEXT;
     set_groups(&cmpi_world, &world, &world, &world);
@@ -64,7 +64,6 @@ void cmpi_release_comm(struct comm *comm) {
         return;
     if (cmpi.scope == &comm->scope)
         cmpi.scope = NULL;
-    cmpi_delete_name(comm->scope.object.handle);
     cmpi_drop_errhandler(&comm->scope);
     cmpi_release_group(comm->local);
     cmpi_release_group(comm->remote);

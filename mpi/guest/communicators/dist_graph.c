@@ -3,6 +3,7 @@
 #include "topology.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int check_ranks(const struct comm *comm, int count, const int *ranks) {
     REQUIRE(count >= 0, MPI_ERR_ARG, "a number of neighbors is negative: %d", count);
@@ -44,63 +45,82 @@ int MPI_Dist_graph_create_adjacent(MPI_Comm handle, int in, const int *sources,
     return MPI_SUCCESS;
 }
 
-struct edge {
-    int source, destination, weight;
+// One end of an edge, on its way to the rank that owns it.
+struct end {
+    int owner;
+    int part; // in which the owner lists the neighbour: SOURCES or DESTINATIONS
+    int neighbor, weight;
+    int namer, position; // the rank that named the edge, and its place among that rank's
 };
 
-enum { EDGE_INTS = sizeof(struct edge) / sizeof(int) };
+struct ends {
+    struct end *items;
+    int count;
+};
 
-// Any rank may name any edge, so all see all of them for a moment.
-static int share_edges(struct comm *comm, struct edge **edges, int *count) {
-    int own = *count * EDGE_INTS, size = comm->peer_count, total = 0;
-    int *counts = cmpi_new(2 * size, sizeof(int)), *displacements = counts + size;
+static struct data as_ints(const struct end *first, int count) {
+    return cmpi_ints(first, count * (sizeof *first / sizeof(int)));
+}
+
+static int shift(struct comm *comm, int distance, struct data out, struct data in) {
+    int size = comm->peer_count;
     struct collective *c = cmpi_draft(comm, BLOCKING);
-    c->send = cmpi_regular(cmpi_ints(&own, 1));
-    c->receive = cmpi_regular(cmpi_ints(counts, 1));
-    cmpi_plan_allgather(c);
-    TRY(cmpi_launch(c));
-
-    for (int rank = 0; rank < size; total += counts[rank++])
-        displacements[rank] = total;
-    struct edge *all = cmpi_new(total, sizeof(int));
-    c = cmpi_draft(comm, BLOCKING);
-    c->send = cmpi_regular(cmpi_ints(*edges, own));
-    c->receive = (struct layout){.data = cmpi_ints(all, 0),
-                                 .varies = true,
-                                 .counts = counts,
-                                 .displacements = displacements};
-    cmpi_plan_allgather(c);
-    int code = cmpi_launch(c);
-    free(counts);
-    free(*edges);
-    *edges = all;
-    *count = total / EDGE_INTS;
-    return code;
+    c->send = cmpi_regular(out);
+    c->receive = cmpi_regular(in);
+    cmpi_plan_linear(c, (comm->rank + distance) % size, (comm->rank + size - distance) % size);
+    return cmpi_launch(c);
 }
 
-static void add_neighbor(struct topology *graph, enum part part, int position, int rank,
-                         int weight) {
-    cmpi_part(graph, part)[position] = rank;
-    if (graph->weighted)
-        cmpi_part(graph, part == SOURCES ? SOURCE_WEIGHTS : DESTINATION_WEIGHTS)[position] = weight;
-}
-
-static int keep_own_edges(struct comm *comm, const struct edge *edges, int count, bool weighted,
-                          MPI_Comm *result) {
-    struct topology *graph;
-    int in = 0, out = 0;
-    for (int i = 0; i < count; i++) {
-        in += edges[i].destination == comm->rank;
-        out += edges[i].source == comm->rank;
+// Passes on the ends whose way has the bit of some distance, and takes in those of another rank.
+static int hop(struct comm *comm, int distance, struct ends *ends) {
+    int staying = 0, arriving, held = ends->count;
+    for (int i = 0; i < held; i++) {
+        struct end end = ends->items[i];
+        int way = (end.owner + comm->peer_count - comm->rank) % comm->peer_count;
+        if (!(way & distance)) {
+            ends->items[i] = ends->items[staying];
+            ends->items[staying++] = end;
+        }
     }
-    TRY(create(comm, in, out, weighted, &graph, result));
-    while (count-- > 0) {
-        if (edges[count].destination == comm->rank)
-            add_neighbor(graph, SOURCES, --in, edges[count].source, edges[count].weight);
-        if (edges[count].source == comm->rank)
-            add_neighbor(graph, DESTINATIONS, --out, edges[count].destination, edges[count].weight);
+    int leaving = held - staying;
+    TRY(shift(comm, distance, cmpi_ints(&leaving, 1), cmpi_ints(&arriving, 1)));
+    struct end *items = ends->items = cmpi_resize(ends->items, held + arriving, sizeof *items);
+    TRY(shift(comm, distance, as_ints(items + staying, leaving), as_ints(items + held, arriving)));
+    memmove(items + staying, items + held, arriving * sizeof *items);
+    ends->count = staying + arriving;
+    return MPI_SUCCESS;
+}
+
+static int compare_ends(const void *left, const void *right) {
+    const struct end *a = left, *b = right;
+    return a->part != b->part     ? a->part - b->part
+           : a->namer != b->namer ? a->namer - b->namer
+                                  : a->position - b->position;
+}
+
+// Any rank may name any edge. Its ends reach their owners in a hop for each bit of the way.
+static int create_from_ends(struct comm *comm, struct ends *ends, bool weighted, MPI_Comm *result) {
+    struct topology *graph;
+    for (int distance = 1; distance < comm->peer_count; distance *= 2)
+        TRY(hop(comm, distance, ends));
+    qsort(ends->items, ends->count, sizeof *ends->items, compare_ends);
+    int in = 0;
+    while (in < ends->count && ends->items[in].part == SOURCES)
+        in++;
+    TRY(create(comm, in, ends->count - in, weighted, &graph, result));
+    // The destinations follow the sources, and so do their weights.
+    for (int i = 0; i < ends->count; i++) {
+        cmpi_part(graph, SOURCES)[i] = ends->items[i].neighbor;
+        if (weighted)
+            cmpi_part(graph, SOURCE_WEIGHTS)[i] = ends->items[i].weight;
     }
     return MPI_SUCCESS;
+}
+
+static void add_end(struct ends *ends, struct end end) {
+    end.position = ends->count;
+    if (end.owner != MPI_PROC_NULL)
+        ends->items[ends->count++] = end;
 }
 
 int MPI_Dist_graph_create(MPI_Comm handle, int nodes, const int *sources, const int *degrees,
@@ -117,14 +137,16 @@ int MPI_Dist_graph_create(MPI_Comm handle, int nodes, const int *sources, const 
         TRY(check_ranks(comm, degrees[node], destinations + count));
 
     bool weighted = weights != MPI_UNWEIGHTED;
-    struct edge *edges = cmpi_new(count, sizeof *edges);
-    for (int node = 0, i = 0; node < nodes; node++)
-        for (int end = i + degrees[node]; i < end; i++)
-            edges[i] = (struct edge){sources[node], destinations[i], weighted ? weights[i] : 0};
-    int code = share_edges(comm, &edges, &count);
-    if (code == MPI_SUCCESS)
-        code = keep_own_edges(comm, edges, count, weighted, result);
-    free(edges);
+    struct ends ends = {cmpi_new(count, 2 * sizeof *ends.items), 0};
+    for (int node = 0, i = 0; node < nodes; node++) {
+        for (int stop = i + degrees[node]; i < stop; i++) {
+            int from = sources[node], to = destinations[i], weight = weighted ? weights[i] : 0;
+            add_end(&ends, (struct end){from, DESTINATIONS, to, weight, .namer = comm->rank});
+            add_end(&ends, (struct end){to, SOURCES, from, weight, .namer = comm->rank});
+        }
+    }
+    int code = create_from_ends(comm, &ends, weighted, result);
+    free(ends.items);
     return code;
 }
 

@@ -17,6 +17,7 @@ int cmpi_find_group(const struct group **group, MPI_Group handle) {
 void cmpi_release_group(const struct group *group) {
     if (cmpi_release(&group->object)) {
         free(group->runs);
+        free(group->buckets);
         free((struct group *)group);
     }
 }
@@ -34,7 +35,7 @@ int cmpi_core_of(const struct group *group, int rank) {
     return run->core + (rank - run->rank) * run->stride;
 }
 
-int cmpi_rank_of(const struct group *group, int core) {
+static int search_runs(const struct group *group, int core) {
     for (int i = group->run_count, end = group->size; i-- > 0; end = group->runs[i].rank) {
         const struct run *run = &group->runs[i];
         int steps = (core - run->core) / run->stride;
@@ -42,6 +43,36 @@ int cmpi_rank_of(const struct group *group, int core) {
             return run->rank + steps;
     }
     return MPI_UNDEFINED;
+}
+
+// Returns the bucket of a core, or the empty one that it would take.
+static int *bucket_of(const struct group *group, int core) {
+    const uint32_t golden_ratio = 0x9e3779b9, count = 2 * group->size;
+    uint32_t at = (uint64_t)(core * golden_ratio) * count >> 32;
+    while (group->buckets[at] != 0 && cmpi_core_of(group, group->buckets[at] - 1) != core)
+        at = at + 1 == count ? 0 : at + 1;
+    return &group->buckets[at];
+}
+
+static void count_search(struct group *group) {
+    enum { RUNS_PER_INSERTION = 8 }; // that take as long to search
+    group->runs_searched += group->run_count;
+    if (group->runs_searched / RUNS_PER_INSERTION < group->size)
+        return;
+    group->buckets = cmpi_new(2 * group->size, sizeof *group->buckets);
+    for (int rank = 0; rank < group->size; rank++)
+        *bucket_of(group, cmpi_core_of(group, rank)) = rank + 1;
+}
+
+int cmpi_rank_of(const struct group *group, int core) {
+    enum { FEW_RUNS = 16 };
+    if (group->buckets) {
+        int found = *bucket_of(group, core);
+        return found != 0 ? found - 1 : MPI_UNDEFINED;
+    }
+    if (group->run_count > FEW_RUNS)
+        count_search((struct group *)group);
+    return search_runs(group, core);
 }
 
 void cmpi_append_core(struct group *draft, int core) {
@@ -74,7 +105,7 @@ const struct group *cmpi_seal_group(struct group *draft) {
     }
     struct group *group = cmpi_new(1, sizeof *group);
     *group = *draft;
-    group->rank = cmpi_rank_of(group, cmpi.core);
+    group->rank = search_runs(group, cmpi.core);
     cmpi_register(&group->object, MPI_GROUP_NULL);
     return group;
 }

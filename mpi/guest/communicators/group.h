@@ -13,6 +13,9 @@ struct group {
     int rank; // this core's, or MPI_UNDEFINED
     int run_count;
     struct run *runs;
+    // One of many runs gets a hash table from cores to ranks, once searches have cost as much.
+    int runs_searched;
+    int *buckets; // two for each member; each holds a rank plus one, or 0
 };
 
 int cmpi_find_group(const struct group **group, MPI_Group handle);

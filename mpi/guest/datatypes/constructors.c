@@ -8,6 +8,7 @@ static int make_vector(int combiner, int count, int length, MPI_Aint stride, boo
     REQUIRE_COUNT(count);
     REQUIRE_COUNT(length);
     MPI_Aint sweep;
+    TRY(cmpi_check_span(&sweep, part->extent, length));
     if (!in_bytes && count > 1)
         TRY(cmpi_check_span(&stride, part->extent, stride));
     TRY(cmpi_check_span(&sweep, stride, GREATER(count - 1, 0)));
@@ -82,6 +83,11 @@ static int check_listing(const struct listing *list) {
                 list->lengths[i]);
     for (int i = 0; i < list->type_count; i++)
         TRY(cmpi_find_type(&part, list->types[i]));
+    for (int i = 0; i < list->count; i++) {
+        MPI_Aint span, extent = cmpi_known_type(list->types[i % list->type_count])->extent;
+        TRY(cmpi_check_span(&span, extent, list->lengths[i % list->length_count]));
+        TRY(cmpi_check_span(&span, extent, list->indices ? list->indices[i] : 0));
+    }
     return MPI_SUCCESS;
 }
 

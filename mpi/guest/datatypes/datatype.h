@@ -149,9 +149,10 @@ static inline bool cmpi_are_aliased(const struct data *a, const struct data *b) 
            (a->type == b->type || (a->type->dense && b->type->dense));
 }
 
-// A visitor of runs of bytes, in the order of packing, until it has had enough.
+// A visitor of evenly spaced runs of bytes, in the order of packing, until it has had enough.
 struct cursor {
-    void (*visit)(struct cursor *cursor, uintptr_t address, size_t size);
+    void (*visit)(struct cursor *cursor, uintptr_t address, size_t size, size_t count,
+                  MPI_Aint stride);
     char *packed;
     size_t left;
 };
@@ -160,6 +161,13 @@ void cmpi_walk(struct cursor *cursor, const struct data *data);
 void cmpi_pack(char *packed, const struct data *data);
 // Raises an error if a value does not fit this core's type.
 int cmpi_unpack(const struct data *data, const char *packed, size_t size);
+
+typedef uint32_t __attribute__((may_alias)) any_32_bits;
+typedef uint64_t __attribute__((may_alias, aligned(sizeof(long)))) any_64_bits;
+
+// Copies some runs of one size, which lie at a stride on each side.
+void cmpi_copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride,
+                    size_t size, size_t count);
 
 #define BASIC_SIGNATURE(handle) ((handle) > MPI_PACKED ? (handle)-MPI_DATATYPE_NULL : 0)
 

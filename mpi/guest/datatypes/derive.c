@@ -168,7 +168,6 @@ void cmpi_release_type(const struct datatype *type) {
         cmpi_delete_attributes(type->object.handle);
     if (!cmpi_release(&type->object))
         return;
-    cmpi_delete_name(type->object.handle);
     for (size_t i = 0; i < type->block_count; i++)
         cmpi_release_type(type->blocks[i].type);
     if (type->recipe)

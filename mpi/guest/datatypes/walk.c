@@ -7,24 +7,40 @@
 #pragma weak cmpi_pack_for_wire
 #pragma weak cmpi_unpack_from_wire
 
+static inline void visit_run(struct cursor *cursor, uintptr_t address, size_t size) {
+    size = LESSER(size, cursor->left);
+    cursor->visit(cursor, address, size, 1, 0);
+    cursor->packed += size;
+    cursor->left -= size;
+}
+
 static void visit_runs(struct cursor *cursor, uintptr_t address, size_t size, size_t count,
                        MPI_Aint stride) {
-    for (; count > 0 && cursor->left > 0; count--, address += stride) {
-        size_t part = LESSER(size, cursor->left);
-        cursor->visit(cursor, address, part);
-        cursor->packed += part;
-        cursor->left -= part;
+    size_t whole = count * size <= cursor->left ? count : cursor->left / size;
+    if (whole > 0)
+        cursor->visit(cursor, address, size, whole, stride);
+    cursor->packed += whole * size;
+    cursor->left -= whole * size;
+    if (whole < count)
+        visit_run(cursor, address + whole * stride, size);
+}
+
+static void walk(struct cursor *cursor, uintptr_t base, size_t count, const struct datatype *type);
+
+static inline void walk_blocks(struct cursor *cursor, uintptr_t base, const struct block *block,
+                               const struct block *end) {
+    for (; block < end; block++) {
+        const struct datatype *part = block->type;
+        if (part->dense)
+            visit_run(cursor, base + block->displacement + part->true_lb,
+                      block->length * part->size);
+        else if (block->length > 0)
+            walk(cursor, base + block->displacement, block->length, part);
     }
 }
 
 static void walk(struct cursor *cursor, uintptr_t base, size_t count, const struct datatype *type) {
-    const struct block *blocks = type->blocks;
-    if (count == 0 || type->size == 0)
-        return;
-    if (type->dense) {
-        visit_runs(cursor, base + type->true_lb, count * type->size, 1, 0);
-        return;
-    }
+    const struct block *blocks = type->blocks, *end = blocks + type->block_count;
     if (type->one_run) {
         visit_runs(cursor, base + type->true_lb, type->size, count, type->extent);
         return;
@@ -36,17 +52,35 @@ static void walk(struct cursor *cursor, uintptr_t base, size_t count, const stru
             continue;
         }
         for (size_t turn = 0; turn < type->repeat; turn++)
-            for (const struct block *block = blocks; block < blocks + type->block_count; block++)
-                walk(cursor, base + turn * type->stride + block->displacement, block->length,
-                     block->type);
+            walk_blocks(cursor, base + turn * type->stride, blocks, end);
     }
 }
 
 void cmpi_walk(struct cursor *cursor, const struct data *data) {
-    walk(cursor, data->base, data->count, data->type);
+    if (data->type->dense)
+        visit_run(cursor, (uintptr_t)cmpi_start(data), data->size);
+    else
+        walk(cursor, data->base, data->count, data->type);
 }
 
-// Most runs are one aligned number, for which memcpy is several times slower.
+// Most runs are a few aligned numbers, for which memcpy is several times slower.
+void cmpi_copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride,
+                    size_t size, size_t count) {
+    enum { SHORT_RUN = 32 };
+    uintptr_t low_bits = (uintptr_t)to | to_stride | (uintptr_t)from | from_stride | size;
+    if (size == sizeof(uint64_t) && low_bits % sizeof(long) == 0)
+        for (; count > 0; count--, to += to_stride, from += from_stride)
+            *(any_64_bits *)to = *(const any_64_bits *)from;
+    else if (size <= SHORT_RUN && low_bits % sizeof(uint32_t) == 0)
+        for (; count > 0; count--, to += to_stride, from += from_stride)
+            for (size_t at = 0; at < size; at += sizeof(uint32_t))
+                *(any_32_bits *)(to + at) = *(const any_32_bits *)(from + at);
+    else
+        for (; count > 0; count--, to += to_stride, from += from_stride)
+            memcpy(to, from, size);
+}
+
+// Likewise for contiguous data, which is often one number.
 static inline void copy(char *to, const char *from, size_t size) {
     bool aligned = (((uintptr_t)to | (uintptr_t)from) & 3) == 0;
     if (aligned && size == 8)
@@ -57,12 +91,14 @@ static inline void copy(char *to, const char *from, size_t size) {
         memcpy(to, from, size);
 }
 
-static void pack_run(struct cursor *cursor, uintptr_t address, size_t size) {
-    copy(cursor->packed, (const char *)address, size);
+static void pack_runs(struct cursor *cursor, uintptr_t address, size_t size, size_t count,
+                      MPI_Aint stride) {
+    cmpi_copy_runs(cursor->packed, size, (const char *)address, stride, size, count);
 }
 
-static void unpack_run(struct cursor *cursor, uintptr_t address, size_t size) {
-    copy((char *)address, cursor->packed, size);
+static void unpack_runs(struct cursor *cursor, uintptr_t address, size_t size, size_t count,
+                        MPI_Aint stride) {
+    cmpi_copy_runs((char *)address, stride, cursor->packed, size, size, count);
 }
 
 void cmpi_pack(char *packed, const struct data *data) {
@@ -71,7 +107,7 @@ void cmpi_pack(char *packed, const struct data *data) {
     else if (UNLIKELY(data->type->converts))
         cmpi_pack_for_wire(packed, data);
     else
-        cmpi_walk(&(struct cursor){pack_run, packed, data->size}, data);
+        cmpi_walk(&(struct cursor){pack_runs, packed, data->size}, data);
 }
 
 int cmpi_unpack(const struct data *data, const char *packed, size_t size) {
@@ -80,6 +116,6 @@ int cmpi_unpack(const struct data *data, const char *packed, size_t size) {
     else if (UNLIKELY(data->type->converts))
         return cmpi_unpack_from_wire(data, packed, size);
     else
-        cmpi_walk(&(struct cursor){unpack_run, (char *)packed, size}, data);
+        cmpi_walk(&(struct cursor){unpack_runs, (char *)packed, size}, data);
     return MPI_SUCCESS;
 }

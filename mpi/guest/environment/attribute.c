@@ -12,13 +12,26 @@ struct keyval {
     struct keyval_callbacks callbacks;
 };
 
-// The newest is first, which is the order that they are deleted in.
-static struct attribute {
+struct attribute {
     struct attribute *next;
     int owner;
     struct keyval *keyval;
     struct value value;
-} * attributes;
+};
+
+// By the slots of their owners. The newest is first, which is the order that they are deleted in.
+static struct attribute **lists;
+static size_t list_count;
+
+static struct attribute **list_of(int owner) {
+    static struct attribute *none;
+    return cmpi_slot(owner) < list_count ? &lists[cmpi_slot(owner)] : &none;
+}
+
+static struct attribute **make_list(int owner) {
+    lists = cmpi_extend(lists, &list_count, cmpi_slot(owner), sizeof *lists);
+    return list_of(owner);
+}
 
 int cmpi_check_owner(int owner, int kind) {
     struct comm *comm;
@@ -42,7 +55,7 @@ static void release_keyval(struct keyval *keyval) {
 
 // Finds the link to an owner's attribute with a key, or with any if that is NULL.
 static struct attribute **find_link(int owner, const struct keyval *keyval) {
-    struct attribute **link = &attributes;
+    struct attribute **link = list_of(owner);
     while (*link && ((*link)->owner != owner || (keyval && (*link)->keyval != keyval)))
         link = &(*link)->next;
     return link;
@@ -130,12 +143,12 @@ static int copy_list(const struct attribute *attribute, int from, int to) {
     int wanted = 0;
     TRY(resume(&before, call_copy(attribute, &value, &wanted)));
     if (wanted)
-        insert(&attributes, to, keyval, value);
+        insert(make_list(to), to, keyval, value);
     return MPI_SUCCESS;
 }
 
 int cmpi_copy_attributes(int from, int to) {
-    int code = copy_list(attributes, from, to);
+    int code = copy_list(*list_of(from), from, to);
     if (code != MPI_SUCCESS)
         cmpi_delete_attributes(to);
     return code;
@@ -178,9 +191,34 @@ int cmpi_set_attribute(int owner, int kind, int key, struct value value) {
     cmpi_retain(&keyval->object);
     int code = cmpi_delete_attribute(owner, kind, key);
     if (code == MPI_SUCCESS)
-        insert(&attributes, owner, keyval, value);
+        insert(make_list(owner), owner, keyval, value);
     release_keyval(keyval);
     return code;
+}
+
+static int free_name(int owner, int key, void *name, void *extra) {
+    (void)owner, (void)key, (void)extra;
+    free(name);
+    return MPI_SUCCESS;
+}
+
+// A name is an attribute that is never copied, and outlasts the others for their callbacks' sake.
+static struct keyval name_key = {.callbacks.delete = free_name};
+
+void cmpi_set_name(int owner, char *name) {
+    make_list(owner);
+    struct attribute **link = find_link(owner, &name_key);
+    if (*link) {
+        free((*link)->value.word);
+        (*link)->value.word = name;
+    } else {
+        insert(link, owner, &name_key, (struct value){name, false});
+    }
+}
+
+const char *cmpi_name_of(int owner) {
+    const struct attribute *attribute = *find_link(owner, &name_key);
+    return attribute ? attribute->value.word : NULL;
 }
 
 static const int *comm_attribute(int key) {

@@ -9,7 +9,10 @@ int cmpi_check_owner(int owner, int kind);
 
 int cmpi_copy_attributes(int from, int to);
 int cmpi_delete_attributes(int owner);
-void cmpi_delete_name(int owner);
+// Takes over an allocated name.
+void cmpi_set_name(int owner, char *name);
+// Returns NULL unless a name has been set.
+const char *cmpi_name_of(int owner);
 
 // C's values are pointers. Fortran's are integers, which C sees through a pointer.
 struct value {

@@ -102,6 +102,7 @@ int MPI_Info_get(MPI_Info handle, const char *key, int length, char *value, int 
     ENTER_AT_ANY_STAGE();
     struct hint *hint;
     TRY(find_hint(&hint, handle, key));
+    REQUIRE(length >= 0, MPI_ERR_ARG, "the length is negative: %d", length);
     if ((*flag = hint != NULL))
         __coremesh_format(value, (size_t)length + 1, "%s", hint->value);
     return MPI_SUCCESS;

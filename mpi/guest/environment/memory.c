@@ -19,6 +19,16 @@ void *cmpi_new(size_t count, size_t size) {
     return insist(calloc(GREATER(count, 1), GREATER(size, 1)), count, size);
 }
 
+void *cmpi_extend(void *array, size_t *length, size_t index, size_t size) {
+    size_t old = *length;
+    if (index < old)
+        return array;
+    *length = 2 * index + 1;
+    char *longer = cmpi_resize(array, *length, size);
+    memset(longer + old * size, 0, (*length - old) * size);
+    return longer;
+}
+
 char *cmpi_copy_string(const char *text, size_t longest) {
     size_t length = strnlen(text, longest);
     return memcpy(cmpi_new(length + 1, 1), text, length);

@@ -1,38 +1,12 @@
 #include "../datatypes/datatype.h"
 #include "attribute.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static struct name {
-    struct name *next;
-    int owner;
-    char *text;
-} * names;
-
-static struct name **find_link(int owner) {
-    struct name **link = &names;
-    while (*link && (*link)->owner != owner)
-        link = &(*link)->next;
-    return link;
-}
-
-void cmpi_delete_name(int owner) {
-    struct name **link = find_link(owner), *name = *link;
-    if (name) {
-        *link = name->next;
-        free(name->text);
-        free(name);
-    }
-}
 
 static int set(int owner, int kind, const char *text) {
     TRY(cmpi_check_owner(owner, kind));
     REQUIRE_POINTER(text);
-    cmpi_delete_name(owner);
-    struct name *name = cmpi_new(1, sizeof *name);
-    *name = (struct name){names, owner, cmpi_copy_string(text, MPI_MAX_OBJECT_NAME - 1)};
-    names = name;
+    cmpi_set_name(owner, cmpi_copy_string(text, MPI_MAX_OBJECT_NAME - 1));
     return MPI_SUCCESS;
 }
 
@@ -47,8 +21,8 @@ static int get(int owner, int kind, char *text, int *length) {
     TRY(cmpi_check_owner(owner, kind));
     REQUIRE_POINTER(text);
     REQUIRE_POINTER(length);
-    const struct name *name = *find_link(owner);
-    *length = strlen(strcpy(text, name ? name->text : default_name(owner)));
+    const char *name = cmpi_name_of(owner);
+    *length = strlen(strcpy(text, name ? name : default_name(owner)));
     return MPI_SUCCESS;
 }
 

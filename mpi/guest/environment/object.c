@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 // A handle holds its slot's generation, so one that has been freed is told from its successor.
-enum { GENERATIONS = 1 << (KIND_SHIFT - SLOT_BITS), SLOT_MASK = (1 << SLOT_BITS) - 1 };
+enum { GENERATIONS = 1 << (KIND_SHIFT - SLOT_BITS), MAX_SLOT = (1 << SLOT_BITS) - 1 };
 
 static struct {
     struct slot {
@@ -21,8 +21,8 @@ static unsigned take_slot(void) {
         return slot;
     }
     if (table.count == table.capacity) {
-        if (table.count > SLOT_MASK)
-            cmpi_die("more than %d objects exist; free some", SLOT_MASK);
+        if (table.count > MAX_SLOT)
+            cmpi_die("more than %d objects exist; free some", MAX_SLOT);
         table.capacity = table.capacity ? 2 * table.capacity : 16;
         table.slots = cmpi_resize(table.slots, table.capacity, sizeof *table.slots);
     }
@@ -39,7 +39,7 @@ void cmpi_register(struct object *object, int kind) {
 }
 
 struct object *cmpi_lookup(int handle, int kind) {
-    unsigned slot = handle & SLOT_MASK;
+    unsigned slot = cmpi_slot(handle);
     struct object *object = slot < table.count ? table.slots[slot].object : NULL;
     return object && object->handle == handle && cmpi_kind(handle) == kind ? object : NULL;
 }
@@ -56,7 +56,7 @@ struct object *cmpi_next_object(int kind, unsigned *slot) {
 bool cmpi_release(const struct object *object) {
     if (object->references == 0 || --((struct object *)object)->references != 0)
         return false;
-    unsigned slot = object->handle & SLOT_MASK;
+    unsigned slot = cmpi_slot(object->handle);
     table.slots[slot].object = NULL;
     table.slots[slot].next_free = table.first_free;
     table.first_free = slot + 1;

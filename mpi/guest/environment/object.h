@@ -20,6 +20,11 @@ static inline int cmpi_kind(int handle) {
     return handle >> KIND_SHIFT << KIND_SHIFT;
 }
 
+// Objects that exist at once have different slots, but a predefined one may have the same as any.
+static inline unsigned cmpi_slot(int handle) {
+    return handle & ((1 << SLOT_BITS) - 1);
+}
+
 // Gives an object a handle, and its first reference.
 void cmpi_register(struct object *object, int kind);
 

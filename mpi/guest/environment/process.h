@@ -106,6 +106,11 @@ static inline int cmpi_failed(int code) {
 #define REQUIRE_COUNT(count)                                                                       \
     REQUIRE((count) >= 0, MPI_ERR_COUNT, "a count is negative: %d", (int)(count))
 
+// NULL is no status, but some libraries let it pass for MPI_STATUS_IGNORE. mpi/checks warns of it.
+static inline bool cmpi_is_ignored(const MPI_Status *status) {
+    return (uintptr_t)status <= (uintptr_t)MPI_STATUS_IGNORE;
+}
+
 // Sets a pointer to the object of a handle that is not predefined, or fails.
 #define FIND(pointer, handle, kind)                                                                \
     do {                                                                                           \
@@ -152,6 +157,8 @@ bool cmpi_handle_error(int code);
 // These end the run when memory runs out. cmpi_resize is realloc; cmpi_new gives zeros.
 void *cmpi_resize(void *memory, size_t count, size_t size);
 void *cmpi_new(size_t count, size_t size);
+// Returns an array that has some index, after adding zeros and updating its length if need be.
+void *cmpi_extend(void *array, size_t *length, size_t index, size_t size);
 char *cmpi_copy_string(const char *text, size_t longest);
 
 // Gives the simulator a note that has only a number, and returns the number that it answers.

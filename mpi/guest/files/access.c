@@ -80,7 +80,7 @@ static int perform_together(struct file *file, const struct file_access *access,
 }
 
 static void set_size(MPI_Status *status, size_t size) {
-    if (status != MPI_STATUS_IGNORE) {
+    if (!cmpi_is_ignored(status)) {
         status->cmpi_size = size;
         status->cmpi_rest = 0;
     }

@@ -48,7 +48,7 @@ static int truncate_to(const struct file *file, MPI_Offset size) {
 
 // Unlike ftruncate, written zeros take up their space.
 static int fill_to(const struct file *file, MPI_Offset size) {
-    enum { CHUNK = 1 << 20 };
+    enum { CHUNK = 1 << 14 }; // which a small core can spare
     MPI_Offset end = 0;
     TRY(cmpi_file_size(file, &end));
     char *zeros = cmpi_new(CHUNK, 1);

@@ -16,12 +16,8 @@ static size_t size_of(const struct block *block) {
 }
 
 static const size_t *block_ends_of(struct view *view, const struct datatype *type) {
-    size_t slot = type->object.handle & ((1 << SLOT_BITS) - 1);
-    if (slot >= view->slots) {
-        view->block_ends = cmpi_resize(view->block_ends, 2 * slot + 1, sizeof *view->block_ends);
-        while (view->slots <= 2 * slot)
-            view->block_ends[view->slots++] = NULL;
-    }
+    size_t slot = cmpi_slot(type->object.handle);
+    view->block_ends = cmpi_extend(view->block_ends, &view->slots, slot, sizeof *view->block_ends);
     if (!view->block_ends[slot]) {
         size_t *ends = view->block_ends[slot] = cmpi_resize(NULL, type->block_count, sizeof *ends);
         for (size_t i = 0, end = 0; i < type->block_count; i++)

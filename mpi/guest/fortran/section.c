@@ -28,38 +28,79 @@ bool cmpi_has_gaps(const CFI_cdesc_t *section) {
     return gaps && size > 0 && section->base_addr;
 }
 
-// Moves to the next element, in Fortran's order.
-static char *advance(const any_section *section, CFI_index_t *indices, char *element) {
-    for (int d = 0; d < section->rank; d++) {
+// Moves to the next column, in Fortran's order. A column is all of the first dimension.
+static char *next_column(const any_section *section, CFI_index_t *indices, char *column) {
+    for (int d = 1; d < section->rank; d++) {
         const CFI_dim_t *dim = &section->dim[d];
         if (++indices[d] < dim->extent)
-            return element + dim->sm;
-        element -= (dim->extent - 1) * dim->sm;
+            return column + dim->sm;
+        column -= (dim->extent - 1) * dim->sm;
         indices[d] = 0;
     }
-    return element;
+    return column;
+}
+
+// The runs of bytes of each column.
+struct runs {
+    size_t size, count;
+    MPI_Aint stride;
+};
+
+static struct runs runs_of(const any_section *section) {
+    const CFI_dim_t *first = section->dim;
+    return first->sm == (CFI_index_t)section->elem_len
+               ? (struct runs){first->extent * section->elem_len, 1, 0}
+               : (struct runs){section->elem_len, first->extent, first->sm};
 }
 
 static void load(struct section_copy *copy) {
     CFI_index_t indices[CFI_MAX_RANK] = {0};
-    char *element = copy->section.base_addr;
-    for (size_t at = 0; at < copy->size; at += copy->section.elem_len) {
-        memcpy(copy->bytes + at, element, copy->section.elem_len);
-        element = advance(&copy->section, indices, element);
+    struct runs runs = runs_of(&copy->section);
+    char *column = copy->section.base_addr;
+    for (size_t at = 0; at < copy->size; at += runs.size * runs.count) {
+        cmpi_copy_runs(copy->bytes + at, runs.size, column, runs.stride, runs.size, runs.count);
+        column = next_column(&copy->section, indices, column);
     }
     if (copy->before)
         memcpy(copy->before, copy->bytes, copy->size);
 }
 
+static inline void store_changed_bytes(char *run, const char *now, const char *before,
+                                       size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (now[i] != before[i])
+            run[i] = now[i];
+}
+
+// A word that the program has left alone can be stored whole.
+static inline void store_changed_words(char *run, const char *now, const char *before,
+                                       size_t size) {
+    for (size_t i = 0; i < size; i += sizeof(any_32_bits)) {
+        any_32_bits *word = (any_32_bits *)(run + i);
+        if (UNLIKELY(*word != *(const any_32_bits *)(before + i)))
+            store_changed_bytes(run + i, now + i, before + i, sizeof *word);
+        else
+            *word = *(const any_32_bits *)(now + i);
+    }
+}
+
 static void store(struct section_copy *copy) {
     CFI_index_t indices[CFI_MAX_RANK] = {0};
-    char *element = copy->section.base_addr;
-    for (size_t at = 0; at < copy->size;) {
-        for (size_t i = 0; i < copy->section.elem_len; i++, at++)
-            if (copy->bytes[at] != copy->before[at])
-                element[i] = copy->before[at] = copy->bytes[at];
-        element = advance(&copy->section, indices, element);
+    struct runs runs = runs_of(&copy->section);
+    char *column = copy->section.base_addr;
+    const char *now = copy->bytes, *before = copy->before, *end = now + copy->size;
+    for (; now < end; column = next_column(&copy->section, indices, column)) {
+        bool aligned = ((uintptr_t)column | runs.stride | runs.size) % sizeof(any_32_bits) == 0;
+        char *run = column;
+        for (size_t i = 0; i < runs.count; i++) {
+            if (aligned)
+                store_changed_words(run, now, before, runs.size);
+            else
+                store_changed_bytes(run, now, before, runs.size);
+            run += runs.stride, now += runs.size, before += runs.size;
+        }
     }
+    memcpy(copy->before, copy->bytes, copy->size);
 }
 
 void *cmpi_open_section(const CFI_cdesc_t *section, bool written, struct section_copy **copies) {

@@ -3,26 +3,39 @@
 
 // Returns an active request, or NULL, by a handle that has been checked.
 static struct request *active(MPI_Request handle) {
+    if (handle == MPI_REQUEST_NULL)
+        return NULL;
     struct request *request = (struct request *)cmpi_lookup(handle, MPI_REQUEST_NULL);
     return request && request->active ? request : NULL;
 }
 
-struct census {
-    int active, complete;
+// What a search of an array of requests has come to. It looks no further than it must.
+struct search {
+    int index; // or MPI_UNDEFINED
+    bool saw_active;
 };
 
-static int count_requests(struct census *census, int count, const MPI_Request *handles) {
-    REQUIRE_COUNT(count);
-    REQUIRE(handles || count == 0, MPI_ERR_ARG, "the pointer to the request is NULL");
-    *census = (struct census){0, 0};
-    for (int i = 0; i < count; i++) {
+// Finds the first active request that is complete, or the first that is not.
+static int find_first(struct search *result, bool complete, int count, const MPI_Request *handles) {
+    struct search search = {MPI_UNDEFINED, false};
+    for (const MPI_Request *handle = handles; handle < handles + count; handle++) {
         const struct request *request;
-        if (handles[i] == MPI_REQUEST_NULL)
+        if (*handle == MPI_REQUEST_NULL)
             continue;
-        FIND(request, handles[i], MPI_REQUEST_NULL);
-        census->active += request->active;
-        census->complete += request->active && cmpi_is_complete(request);
+        FIND(request, *handle, MPI_REQUEST_NULL);
+        search.saw_active |= request->active;
+        if (request->active && cmpi_is_complete(request) == complete) {
+            search.index = handle - handles;
+            break;
+        }
     }
+    *result = search;
+    return MPI_SUCCESS;
+}
+
+static int check_array(int count, const MPI_Request *handles) {
+    REQUIRE_COUNT(count);
+    REQUIRE(handles || count == 0, MPI_ERR_ARG, "the pointer to the requests is NULL");
     return MPI_SUCCESS;
 }
 
@@ -36,17 +49,22 @@ static void set_awaited(int count, const MPI_Request *handles, bool awaited) {
     }
 }
 
-// Counts the requests, after waiting for one to complete, or polling if none has.
-static int survey(struct census *census, int count, const MPI_Request *handles, bool waits) {
-    TRY(count_requests(census, count, handles));
-    if (census->complete > 0 || census->active == 0)
+static bool has_ended(const struct search *search) {
+    return search->index != MPI_UNDEFINED || !search->saw_active;
+}
+
+// Finds the first request that is complete. If none is, it waits for one, or else polls.
+static int find_complete(struct search *search, int count, const MPI_Request *handles, bool waits) {
+    TRY(check_array(count, handles));
+    TRY(find_first(search, true, count, handles));
+    if (has_ended(search))
         return MPI_SUCCESS;
     if (!waits) {
         cmpi_poll();
-        return count_requests(census, count, handles);
+        return find_first(search, true, count, handles);
     }
     set_awaited(count, handles, true);
-    while (count_requests(census, count, handles) == MPI_SUCCESS && census->complete == 0)
+    while (find_first(search, true, count, handles) == MPI_SUCCESS && !has_ended(search))
         cmpi_idle();
     set_awaited(count, handles, false);
     return MPI_SUCCESS;
@@ -54,19 +72,16 @@ static int survey(struct census *census, int count, const MPI_Request *handles, 
 
 static int complete_any(int count, MPI_Request *handles, int *index, int *flag, MPI_Status *status,
                         bool waits) {
-    struct census census;
+    struct search search;
     REQUIRE_POINTER(index);
     REQUIRE_POINTER(flag);
-    TRY(survey(&census, count, handles, waits));
-    *index = MPI_UNDEFINED;
-    *flag = census.complete > 0 || census.active == 0;
-    if (census.active == 0)
+    TRY(find_complete(&search, count, handles, waits));
+    *index = search.index;
+    *flag = has_ended(&search);
+    if (search.index != MPI_UNDEFINED)
+        return cmpi_retire_request(active(handles[search.index]), &handles[search.index], status);
+    if (!search.saw_active)
         cmpi_set_empty_status(status);
-    for (int i = 0; i < count && census.complete > 0; i++) {
-        struct request *request = active(handles[i]);
-        if (request && cmpi_is_complete(request))
-            return cmpi_retire_request(request, &handles[*index = i], status);
-    }
     return MPI_SUCCESS;
 }
 
@@ -75,7 +90,7 @@ static void note_outcome(int *overall, int code, MPI_Status *statuses, int posit
     bool first_failure = code != MPI_SUCCESS && *overall == MPI_SUCCESS;
     if (first_failure)
         *overall = MPI_ERR_IN_STATUS;
-    if (*overall == MPI_SUCCESS || statuses == MPI_STATUSES_IGNORE)
+    if (*overall == MPI_SUCCESS || cmpi_is_ignored(statuses))
         return;
     for (int i = 0; first_failure && i < position; i++)
         statuses[i].MPI_ERROR = MPI_SUCCESS;
@@ -83,23 +98,24 @@ static void note_outcome(int *overall, int code, MPI_Status *statuses, int posit
 }
 
 static MPI_Status *status_at(MPI_Status *statuses, int position) {
-    return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[position];
+    return cmpi_is_ignored(statuses) ? MPI_STATUS_IGNORE : &statuses[position];
 }
 
 static int complete_some(int count, MPI_Request *handles, int *found, int *indices,
                          MPI_Status *statuses, bool waits) {
-    struct census census;
+    struct search search;
     REQUIRE_POINTER(found);
-    TRY(survey(&census, count, handles, waits));
-    *found = census.active == 0 ? MPI_UNDEFINED : 0;
+    REQUIRE(indices || count <= 0, MPI_ERR_ARG, "the array of indices is NULL");
+    TRY(find_complete(&search, count, handles, waits));
+    *found = search.saw_active ? 0 : MPI_UNDEFINED;
     int overall = MPI_SUCCESS;
-    for (int i = 0; i < count && census.complete > 0; i++) {
-        struct request *request = active(handles[i]);
-        if (request && cmpi_is_complete(request)) {
-            int code = cmpi_retire_request(request, &handles[i], status_at(statuses, *found));
-            note_outcome(&overall, code, statuses, *found);
-            indices[(*found)++] = i;
-        }
+    for (int i = 0; search.index != MPI_UNDEFINED; i++) {
+        i += search.index;
+        int code =
+            cmpi_retire_request(active(handles[i]), &handles[i], status_at(statuses, *found));
+        note_outcome(&overall, code, statuses, *found);
+        indices[(*found)++] = i;
+        TRY(find_first(&search, true, count - i - 1, &handles[i + 1]));
     }
     return overall;
 }
@@ -159,31 +175,32 @@ int MPI_Testsome(int count, MPI_Request *requests, int *found, int *indices, MPI
 
 int MPI_Waitall(int count, MPI_Request *requests, MPI_Status *statuses) {
     ENTER();
-    REQUIRE_COUNT(count);
-    REQUIRE(requests || count == 0, MPI_ERR_ARG, "the array of requests is NULL");
+    TRY(check_array(count, requests));
     return complete_all(count, requests, statuses);
 }
 
 int MPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses) {
     ENTER();
-    struct census census;
+    struct search search;
     REQUIRE_POINTER(flag);
-    TRY(count_requests(&census, count, requests));
-    if (census.complete < census.active) {
+    TRY(check_array(count, requests));
+    TRY(find_first(&search, false, count, requests));
+    int done = search.index;
+    if (done != MPI_UNDEFINED) {
         cmpi_poll();
-        TRY(count_requests(&census, count, requests));
+        TRY(find_first(&search, false, count - done, &requests[done]));
     }
-    *flag = census.complete == census.active;
+    *flag = search.index == MPI_UNDEFINED;
     return *flag ? complete_all(count, requests, statuses) : MPI_SUCCESS;
 }
 
 int MPI_Request_get_status(MPI_Request handle, int *flag, MPI_Status *status) {
     ENTER();
-    struct census census;
+    struct search search;
     REQUIRE_POINTER(flag);
-    TRY(survey(&census, 1, &handle, false));
-    *flag = census.complete == census.active;
-    if (census.active == 0)
+    TRY(find_complete(&search, 1, &handle, false));
+    *flag = has_ended(&search);
+    if (!search.saw_active)
         cmpi_set_empty_status(status);
-    return census.complete ? cmpi_inspect_request(active(handle), status) : MPI_SUCCESS;
+    return search.index == 0 ? cmpi_inspect_request(active(handle), status) : MPI_SUCCESS;
 }

@@ -14,7 +14,7 @@ MPI_F08_status *MPI_F08_STATUS_IGNORE = &cmpi_status_ignore_;
 MPI_F08_status *MPI_F08_STATUSES_IGNORE = &cmpi_statuses_ignore_;
 
 static bool is_ignored(const void *status) {
-    return status == MPI_STATUS_IGNORE || status == MPI_F_STATUS_IGNORE ||
+    return cmpi_is_ignored(status) || status == MPI_F_STATUS_IGNORE ||
            status == MPI_F_STATUSES_IGNORE;
 }
 

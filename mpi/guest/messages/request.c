@@ -3,7 +3,7 @@
 
 static struct request *spare;
 
-// Active requests that the user has let go of.
+// Requests under way that the user has let go of.
 static struct {
     struct request *list;
     unsigned count, sweep_at; // sweeping at twice the survivors takes constant time for each
@@ -75,14 +75,15 @@ int cmpi_start_request(struct request *request) {
 }
 
 void cmpi_set_empty_status(MPI_Status *status) {
-    if (status != MPI_STATUS_IGNORE)
+    if (!cmpi_is_ignored(status))
         *status = (MPI_Status){.MPI_SOURCE = MPI_ANY_SOURCE, .MPI_TAG = MPI_ANY_TAG};
 }
 
 static int query(const struct callbacks *callbacks, MPI_Status *status) {
     MPI_Status ignored;
-    int code = callbacks->query ? callbacks->query(callbacks->extra, status ? status : &ignored)
-                                : MPI_SUCCESS;
+    if (cmpi_is_ignored(status))
+        status = &ignored;
+    int code = callbacks->query ? callbacks->query(callbacks->extra, status) : MPI_SUCCESS;
     return code == MPI_SUCCESS ? code : cmpi_fail(code, "the request's callback returned %d", code);
 }
 
@@ -93,9 +94,9 @@ int cmpi_inspect_request(struct request *request, MPI_Status *status) {
     WITH_SECTIONS(request, cmpi_store_sections);
     if (request->mode == RECEIVE && descriptor->state != MPIP_STATE_CANCELLED) {
         cmpi_set_status(status, descriptor);
-        if (status != MPI_STATUS_IGNORE && request->envelope.context == MPIP_CLAIMED_CONTEXT)
+        if (!cmpi_is_ignored(status) && request->envelope.context == MPIP_CLAIMED_CONTEXT)
             status->MPI_TAG = request->claimed_tag;
-    } else if (status != MPI_STATUS_IGNORE) {
+    } else if (!cmpi_is_ignored(status)) {
         *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, status->MPI_ERROR, 0,
                                descriptor->state == MPIP_STATE_CANCELLED};
     }
@@ -143,6 +144,7 @@ static void abandon(struct request *request) {
     if (abandoned.count >= abandoned.sweep_at)
         cmpi_sweep_abandoned(false);
     request->abandoned = true;
+    request->active = request->persistent = false; // to a copy of its handle
     request->next = abandoned.list;
     abandoned.list = request;
     abandoned.count++;
@@ -163,6 +165,7 @@ int MPI_Request_free(MPI_Request *handle) {
     struct request *request;
     REQUIRE_POINTER(handle);
     FIND(request, *handle, MPI_REQUEST_NULL);
+    REQUIRE(!request->abandoned, MPI_ERR_REQUEST, "the request has been freed");
 #if CMPI_FORTRAN
     REQUIRE(
         !request->active || !request->sections || request->mode != RECEIVE, MPI_ERR_REQUEST,
@@ -179,7 +182,7 @@ static void finalize(void) {
     unsigned slot = 0;
     for (struct object *object; (object = cmpi_next_object(MPI_REQUEST_NULL, &slot));) {
         struct request *request = (struct request *)object;
-        if (request->active && !request->abandoned)
+        if (request->active)
             cmpi_warn(&request->transfer.descriptor,
                       "its request was still active at MPI_Finalize; wait for it or free it");
     }

@@ -7,6 +7,12 @@ struct length {
     uint64_t bytes, elements; // basic ones
 };
 
+static int check_status(const MPI_Status *status) {
+    REQUIRE(!cmpi_is_ignored(status), MPI_ERR_ARG, "the status is %s",
+            status ? "MPI_STATUS_IGNORE" : "NULL");
+    return MPI_SUCCESS;
+}
+
 static uint64_t size_of(const MPI_Status *status) {
     return (uint64_t)(status->cmpi_rest >> 1) << 32 | status->cmpi_size;
 }
@@ -30,10 +36,8 @@ static void advance(struct length *at, struct length limit, const struct datatyp
     }
 }
 
-static int measure(struct length *length, struct length limit, const MPI_Status *status,
-                   MPI_Datatype handle) {
+static int measure(struct length *length, struct length limit, MPI_Datatype handle) {
     const struct datatype *type;
-    REQUIRE(status != MPI_STATUS_IGNORE, MPI_ERR_ARG, "the status is MPI_STATUS_IGNORE");
     TRY(cmpi_find_type(&type, handle));
     *length = (struct length){0, 0};
     advance(length, limit, type, UINT64_MAX);
@@ -41,8 +45,9 @@ static int measure(struct length *length, struct length limit, const MPI_Status 
 }
 
 static int get_elements(const MPI_Status *status, MPI_Datatype type, MPI_Count *count) {
-    struct length length, limit = {status ? size_of(status) : 0, UINT64_MAX};
-    TRY(measure(&length, limit, status, type));
+    TRY(check_status(status));
+    struct length length, limit = {size_of(status), UINT64_MAX};
+    TRY(measure(&length, limit, type));
     *count = length.bytes == limit.bytes ? (MPI_Count)length.elements : MPI_UNDEFINED;
     return MPI_SUCCESS;
 }
@@ -50,7 +55,8 @@ static int get_elements(const MPI_Status *status, MPI_Datatype type, MPI_Count *
 static int set_elements(MPI_Status *status, MPI_Datatype type, MPI_Count count) {
     struct length length;
     REQUIRE_COUNT(count);
-    TRY(measure(&length, (struct length){UINT64_MAX, count}, status, type));
+    TRY(check_status(status));
+    TRY(measure(&length, (struct length){UINT64_MAX, count}, type));
     status->cmpi_size = length.bytes;
     status->cmpi_rest = (length.bytes >> 32) << 1 | (status->cmpi_rest & 1);
     return MPI_SUCCESS;
@@ -59,7 +65,7 @@ static int set_elements(MPI_Status *status, MPI_Datatype type, MPI_Count count) 
 int MPI_Get_count(const MPI_Status *status, MPI_Datatype handle, int *count) {
     ENTER();
     const struct datatype *type;
-    REQUIRE(status != MPI_STATUS_IGNORE, MPI_ERR_ARG, "the status is MPI_STATUS_IGNORE");
+    TRY(check_status(status));
     REQUIRE_POINTER(count);
     TRY(cmpi_find_type(&type, handle));
     size_t whole = type->size ? status->cmpi_size / type->size : 0;
@@ -92,14 +98,14 @@ int MPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype type, MPI_Count c
 
 int MPI_Test_cancelled(const MPI_Status *status, int *flag) {
     ENTER();
-    REQUIRE_POINTER(status);
+    TRY(check_status(status));
     *flag = status->cmpi_rest & 1;
     return MPI_SUCCESS;
 }
 
 int MPI_Status_set_cancelled(MPI_Status *status, int flag) {
     ENTER();
-    REQUIRE_POINTER(status);
+    TRY(check_status(status));
     status->cmpi_rest = (status->cmpi_rest & ~1u) | (flag != 0);
     return MPI_SUCCESS;
 }

@@ -111,7 +111,7 @@ static inline int cmpi_conclude(struct transfer *transfer) {
 
 // Copies out the results of a receive or a probe.
 static inline void cmpi_set_status(MPI_Status *status, const struct mpip_descriptor *descriptor) {
-    if (status != MPI_STATUS_IGNORE) {
+    if (!cmpi_is_ignored(status)) {
         status->MPI_SOURCE = mpip_get(descriptor->rank);
         status->MPI_TAG = mpip_get(descriptor->tag);
         status->cmpi_size = mpip_get(descriptor->size);

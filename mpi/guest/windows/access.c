@@ -56,8 +56,7 @@ static void issue(struct access *access) {
     runs->total = 0;
 }
 
-static void gather(struct cursor *cursor, uintptr_t offset, size_t size) {
-    struct access *access = (struct access *)cursor;
+static void gather_run(struct access *access, char *packed, uintptr_t offset, size_t size) {
     struct runs *runs = &access->gathered;
     for (size_t done = 0, part; done < size; done += part, offset += part) {
         part = LESSER(size - done, MPIP_MAX_ACCESS);
@@ -67,10 +66,16 @@ static void gather(struct cursor *cursor, uintptr_t offset, size_t size) {
             runs->total + part > MPIP_MAX_ACCESS)
             issue(access);
         if (runs->total == 0)
-            *runs = (struct runs){.packed = cursor->packed + done, .first = offset, .each = part};
+            *runs = (struct runs){.packed = packed + done, .first = offset, .each = part};
         runs->last = offset;
         runs->total += part;
     }
+}
+
+static void gather(struct cursor *cursor, uintptr_t offset, size_t size, size_t count,
+                   MPI_Aint stride) {
+    for (char *packed = cursor->packed; count > 0; count--, packed += size, offset += stride)
+        gather_run((struct access *)cursor, packed, offset, size);
 }
 
 static void issue_all(struct access *access, int command, char *packed, size_t size) {

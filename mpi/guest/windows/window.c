@@ -177,7 +177,6 @@ int MPI_Win_free(MPI_Win *handle) {
     mpip_run(cmpi_window_command(window, MPIP_COMMAND_CLOSE_WINDOW, 0, window->comm->rank, 0));
     if (window->segments && window->comm->rank == 0)
         cmpi_ask(CMPI_NOTE_FREE, window->segments[0].address);
-    cmpi_delete_name(*handle);
     cmpi_drop_errhandler(&window->scope);
     cmpi_release_comm(window->comm);
     cmpi_release(&window->scope.object);
