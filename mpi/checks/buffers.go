@@ -51,7 +51,10 @@ func (v *visit) useOf(b *buffer, member membership) use {
 		return u
 	}
 	if b.access == broadcasts {
-		u.access = map[bool]access{true: reads, false: writes}[isRoot]
+		u.access = writes
+		if isRoot {
+			u.access = reads
+		}
 	}
 	if b.displacements != none {
 		u.parts = v.varyingParts(b, member.size)

@@ -18,6 +18,8 @@ type object struct {
 	local bool
 	// views are the variables that lie there. Optimised code and Fortran's EQUIVALENCE have several.
 	views []view
+	// excuse, if it has a type, has fitted the latest part of a buffer. It spares the next a search.
+	excuse view
 }
 
 // view is a type that the program gives to the memory from some address on.

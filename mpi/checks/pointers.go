@@ -13,13 +13,15 @@ type pointerSearch struct {
 	home  *object
 	start uint64 // of the data
 
-	views []view
+	// views are those that the data does not fit. The first that it does ends the search.
+	views   []view
+	excused bool
 	// doubtful says that a pointer of the right type could not be read. C has few pools on the stack.
 	doubtful bool
 	read     int
 }
 
-func (s *pointerSearch) run() []view {
+func (s *pointerSearch) run() {
 	var searched []*debuginfo.Variable
 	for f := range s.userFrames {
 		s.searchAll(f, f.Locals)
@@ -27,14 +29,22 @@ func (s *pointerSearch) run() []view {
 			s.searchAll(f, f.Globals)
 			searched = f.Globals
 		}
+		if s.excused {
+			break
+		}
 	}
 	s.budget.spendSteps(s.read / 4)
 	s.doubtful = s.doubtful || !s.home.local && s.read >= maxPointers
-	return s.views
 }
 
 func (s *pointerSearch) searchAll(f *debuginfo.Frame, variables []*debuginfo.Variable) {
 	for _, v := range variables {
+		if s.excused {
+			return
+		}
+		if !v.Dummy && isPlainNumber(elementOf(v.Type)) {
+			continue
+		}
 		storage, number := f.Locate(v)
 		switch name := (path{name: v.Name, sure: v.InScope}); {
 		case v.Dummy && v.Type.Kind != debuginfo.Pointer && v.Type.Kind != debuginfo.Struct:
@@ -74,7 +84,7 @@ func (p *path) String() string {
 
 func (s *pointerSearch) searchMemory(at *path, t *debuginfo.Type, address uint64, indirections int) {
 	switch {
-	case s.read >= maxPointers:
+	case s.excused || s.read >= maxPointers:
 	case t.Kind == debuginfo.Pointer:
 		s.read++
 		s.follow(at, t.Target(), s.number(address, t.Size), indirections)
@@ -120,7 +130,13 @@ func (s *pointerSearch) addView(at *path, target *debuginfo.Type, pointer uint64
 		return
 	}
 	sure := at.sure && s.home.block != nil && (exact || pointer == s.home.Start)
-	s.views = append(s.views, view{at.String(), pointer, &debuginfo.Type{Kind: debuginfo.Array, Element: element, Size: size}, sure})
+	w := view{start: pointer, Type: &debuginfo.Type{Kind: debuginfo.Array, Element: element, Size: size}, sure: sure}
+	if compare(w, s.data, s.home) == nil {
+		s.home.excuse, s.excused = w, true
+		return
+	}
+	w.name = at.String()
+	s.views = append(s.views, w)
 }
 
 func endsInArray(t *debuginfo.Type) bool {

@@ -21,14 +21,17 @@ func (v *visit) checkTypes(at origin, d data, home *object) bool {
 	if d.dense() && d.basic().raw {
 		return v.checkCharacters(at, d, home)
 	}
-	views := home.views
-	if home.block != nil && (v.budget.paused || !home.block.fresh) || home.block == nil && !accuses(views, d, home) {
+	if home.block != nil && (v.budget.paused || !home.block.fresh) || home.block == nil && !accuses(home.views, d, home) {
 		return true
 	}
 	start, _ := d.span()
+	if w := home.excuse; w.Type != nil && start-w.start < w.Size && compare(w, d, home) == nil {
+		return true
+	}
 	search := pointerSearch{visit: v, data: d, home: home, start: start}
-	views = append(slices.Clip(views), search.run()...)
-	if !accuses(views, d, home) || search.doubtful {
+	search.run()
+	views := slices.Concat(home.views, search.views)
+	if search.excused || search.doubtful || !accuses(views, d, home) {
 		return true
 	}
 	w := views[slices.IndexFunc(views, func(w view) bool { return w.sure })]
@@ -140,7 +143,10 @@ func describeByte(t *debuginfo.Type, offset uint64) string {
 		}
 		t, offset = elementOf(member.Type), offset%t.Size-member.Offset
 	}
-	middle := map[bool]string{true: "the middle of "}[into != 0]
+	middle := ""
+	if into != 0 {
+		middle = "the middle of "
+	}
 	switch {
 	case leaf == nil:
 		return outer.Name + " has padding"
