@@ -9,7 +9,6 @@ import (
 
 	"github.com/coremesh/coremesh/mpi"
 	"github.com/coremesh/coremesh/mpi/bindings"
-	"github.com/coremesh/coremesh/tools/cc"
 )
 
 func TestProfilingLayerSeesOnlyTheProgramsCalls(t *testing.T) {
@@ -37,13 +36,7 @@ func TestEveryCallHasAProfilingName(t *testing.T) {
 func buildFortran(t *testing.T, name string, flags ...string) (elf string) {
 	t.Helper()
 	folder := t.TempDir()
-	elf = filepath.Join(folder, "program")
-	var messages strings.Builder
-	args := append(flags, filepath.Join("testdata", "fortran", name), "-O2", "-J", folder, "-o", elf)
-	if err := toolchain(t, "rv64").RunAs(cc.Fortran, args, &messages, &messages); err != nil {
-		t.Fatalf("%v\n%s", err, &messages)
-	}
-	return elf
+	return compile(t, "rv64", filepath.Join(folder, "program"), append([]string{filepath.Join("testdata", "fortran", name), "-O2", "-J", folder}, flags...)...)
 }
 
 func TestFortranBindings(t *testing.T) {
@@ -52,7 +45,7 @@ func TestFortranBindings(t *testing.T) {
 		{"legacy.f", "-ffixed-line-length-72", legacy},
 		{"legacy.f", "-ffixed-line-length-none", legacy},
 		{"modules.f90", "-std=f2018", "turn  0  5  0  3  0  1\nturn  0 10  0  6  0  2\nodd 4 8 0 2 3 T\n[text  ] T\n" +
-			"profiled\nids   3  20 200   4 4.5\nall   1   0 200\ngot 0 8 0 9 T\n"},
+			"[tex   ] 4\ncube 2 2 2 5 2 5 5 2 5 60 bbbaaabbb\nprofiled\nids   3  20 200   4 4.5\nall   1   0 200\ngot 0 8 0 9 T\n"},
 	} {
 		if got := run(t, buildFortran(t, test.source, test.flag), 2, nil).clean(t).output; got != test.want {
 			t.Errorf("%s with %s printed:\n%swant:\n%s", test.source, test.flag, got, test.want)

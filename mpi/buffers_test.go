@@ -19,14 +19,8 @@ type variant struct{ source, isa, level string }
 
 func (v variant) build(t *testing.T, flags ...string) (elf string) {
 	t.Helper()
-	elf = filepath.Join(t.TempDir(), "program")
-	language, _ := cc.LanguageOf(v.source)
-	args := append([]string{filepath.Join("testdata", "buffers", v.source), v.level, "-w", "-fno-optimize-sibling-calls", "-o", elf}, flags...)
-	var messages strings.Builder
-	if err := toolchain(t, v.isa).RunAs(language, args, &messages, &messages); err != nil {
-		t.Fatalf("%v\n%s", err, &messages)
-	}
-	return elf
+	args := append([]string{filepath.Join("testdata", "buffers", v.source), v.level, "-w", "-fno-optimize-sibling-calls"}, flags...)
+	return compile(t, v.isa, filepath.Join(t.TempDir(), "program"), args...)
 }
 
 // variantsOf has both levels on the default instruction set, and one of them on each of the others.

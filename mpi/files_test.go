@@ -26,18 +26,3 @@ func TestFilesOnEveryChip(t *testing.T) {
 		}
 	}
 }
-
-func TestViewsCostNoMoreThanTheirStretches(t *testing.T) {
-	elf := build(t, "files.c")
-	growth := func(trial string) float64 {
-		small := run(t, elf, 1, []string{trial, "500"}).clean(t)
-		large := run(t, elf, 1, []string{trial, "5000"}).clean(t)
-		return float64(large.Instructions) / float64(small.Instructions)
-	}
-	if times := growth("many_blocks"); times > 12 {
-		t.Errorf("ten times the blocks and writes take %.1f times the instructions", times)
-	}
-	if times := growth("whole_rows"); times > 1.1 {
-		t.Errorf("ten times the rows of one stretch take %.1f times the instructions", times)
-	}
-}

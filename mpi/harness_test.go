@@ -63,9 +63,15 @@ func buildFor(t *testing.T, isa, pattern string) (elf string) {
 	if _, err := os.Stat(elf); err == nil {
 		return elf
 	}
-	args := append(sources(t, pattern), "-O1", "-g", "-Wall", "-Werror", "-lm", "-o", elf)
+	return compile(t, isa, elf, append(sources(t, pattern), "-O1", "-g", "-Wall", "-Werror", "-lm")...)
+}
+
+// compile returns elf. The first argument is a source, which tells the language.
+func compile(t *testing.T, isa, elf string, args ...string) string {
+	t.Helper()
 	var messages strings.Builder
-	if err := toolchain(t, isa).Run(args, &messages, &messages); err != nil {
+	language, _ := cc.LanguageOf(args[0])
+	if err := toolchain(t, isa).RunAs(language, append(args, "-o", elf), &messages, &messages); err != nil {
 		t.Fatalf("%v\n%s", err, &messages)
 	}
 	return elf

@@ -56,7 +56,7 @@ func TestDataIsConverted(t *testing.T) {
 
 func TestTrialsOnAMixedChip(t *testing.T) {
 	skipIfShort(t)
-	for _, name := range strings.Fields("polling backwards cancelled_send star") {
+	for _, name := range strings.Fields("polling backwards cancelled_send star restarts") {
 		t.Run(name, func(t *testing.T) { run(t, "", 70, []string{name}, mix(t, "trials.c", allISAs()...)).clean(t) })
 	}
 }

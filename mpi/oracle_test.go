@@ -115,6 +115,9 @@ func TestTheFamiliesMakeEveryCall(t *testing.T) {
 		used.Write(text)
 	}
 	names := regexp.MustCompile(`MPI_\w+`).FindAllString(used.String(), -1)
+	for _, match := range regexp.MustCompile(`\b(MPI_\w+), MPI_I[a-z]`).FindAllStringSubmatch(used.String(), -1) {
+		names = append(names, match[1]+"_init") // COLLECTIVE makes that name
+	}
 	headers, _ := fs.Glob(mpi.Guest(), "include/*.h")
 	calls := 0
 	for _, header := range headers {

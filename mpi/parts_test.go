@@ -8,7 +8,6 @@ import (
 
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
-	"github.com/coremesh/coremesh/tools/cc"
 )
 
 // smallCores returns two cores that run testdata/parts.c.
@@ -18,11 +17,7 @@ func smallCores(t *testing.T, isa, flags string, ram sim.Size) platform.CoreGrou
 	if err != nil {
 		t.Fatal(err)
 	}
-	toolchain, err := cc.New(isa)
-	if err != nil {
-		t.Fatal(err)
-	}
-	program, err := toolchain.BuildSource("parts.c", source, strings.Fields(flags)...)
+	program, err := toolchain(t, isa).BuildSource("parts.c", source, strings.Fields(flags)...)
 	if err != nil {
 		t.Fatal(err)
 	}

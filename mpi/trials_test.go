@@ -20,7 +20,7 @@ func TestTrials(t *testing.T) {
 	}
 	for name, ranks := range map[string]int{
 		"timeouts": 1, "overlap": 2, "backwards": 2000, "cancelled_send": 3, "beyond_the_oracle": 2, "star": 100, "repeated": 4,
-		"same_maximum": 6, "no_tool_variables": 1,
+		"same_maximum": 6, "no_tool_variables": 1, "partial_runs": 1, "restarts": 7, "exchanges": 3,
 	} {
 		t.Run(name, func(t *testing.T) { trial(t, name, ranks) })
 	}

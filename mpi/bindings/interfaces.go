@@ -90,14 +90,13 @@ func declareArgument(t *text, b binding, c call, a argument) {
 	if a.isArray {
 		shape = "(*)"
 	}
-	isStatus := a.convert == "cmpi_status"
 	if b == legacy {
 		attributes = a.legacy
 	}
 	switch {
-	case b == legacy && isStatus && a.isArray:
+	case b == legacy && a.isStatus() && a.isArray:
 		shape = "(" + statusSize + ",*)"
-	case b == legacy && isStatus:
+	case b == legacy && a.isStatus():
 		shape = statusShape
 	case b == legacy && a.passing == asChoice && !c.has(kind.outlivesCall):
 		t.line("!GCC$ ATTRIBUTES NO_ARG_CHECK :: %s", a.name)

@@ -41,6 +41,8 @@ func (k kind) isDescribed() bool { return k.passing == asElement }
 
 func (k kind) isPointer() bool { return k.modern == "TYPE(C_PTR)" }
 
+func (k kind) isStatus() bool { return k.convert == "cmpi_status" }
+
 func (k kind) hasLength() bool { return k.passing == asString || k.passing == asNothing }
 
 func handleTypes() []string {

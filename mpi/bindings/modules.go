@@ -2,7 +2,8 @@ package bindings
 
 import "strings"
 
-// includeFile returns mpif.h. It has interfaces only for the calls that need to see an array as it lies.
+// includeFile returns mpif.h. It has interfaces only for the calls that need to see an array as it lies,
+// and none for those of MPI 4.0, of which some are too long for a line of fixed form.
 func includeFile(calls []call, constants []constant) string {
 	var t text
 	t.line("! MPI 3.1 for Fortran, in fixed or free form, on coremesh.")
@@ -14,7 +15,7 @@ func includeFile(calls []call, constants []constant) string {
 	}
 	t.line("      INTERFACE")
 	for _, c := range calls {
-		if c.isIn(legacy) && (c.has(kind.outlivesCall) || c.has(kind.isDescribed)) {
+		if c.isIn(legacy) && c.chapter != "version4" && (c.has(kind.outlivesCall) || c.has(kind.isDescribed)) {
 			declareLooseInterface(&t, c)
 		}
 	}

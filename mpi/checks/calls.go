@@ -35,10 +35,12 @@ type call struct {
 	role    role
 	buffers []buffer
 	// requests is an array if there is a count.
-	requests, count, statuses argument
-	comm, root, operation     argument
-	window, base, size        argument
-	targetCount, targetType   argument
+	requests, count, status argument
+	comm, root, operation   argument
+	window, base, size      argument
+	targetCount, targetType argument
+	// fillsAll says that it has a status for each request.
+	fillsAll bool
 	// byValue says that the request or the window is a handle, and not a pointer to one.
 	byValue bool
 }
@@ -121,19 +123,20 @@ func (s signature) find(names ...string) argument {
 func describeCall(name string, parameters []bindings.Parameter, arch *translate.Arch) *call {
 	s := signature{parameters, arch}
 	c := &call{name: "MPI_" + name, role: roleOf(name), requests: s.find("request", "array_of_requests"), window: s.find("win")}
+	if i := slices.IndexFunc(parameters, func(p bindings.Parameter) bool { return p.Ignorable }); i >= 0 {
+		c.status = s.find(parameters[i].Name)
+	}
 	switch c.role {
 	case starts, completes, abandons:
 		c.count, c.byValue = s.find("count", "incount"), name == "Request_get_status"
-		if strings.HasSuffix(name, "all") {
-			c.statuses = s.find("array_of_statuses")
-		}
+		c.fillsAll = c.status != none && strings.HasSuffix(name, "all")
 	case exposes, withdraws, lends:
 		c.base, c.size, c.byValue = s.find("base", "buffer"), s.find("size"), strings.HasSuffix(name, "tach")
 	case moves, prepares:
 		c.comm, c.root, c.operation = s.find("comm"), s.find("root"), s.find("op")
 		c.targetCount, c.targetType = s.find("target_count"), s.find("target_datatype")
 		c.buffers = s.buffers(strings.ToLower(name))
-		if c.buffers == nil {
+		if c.buffers == nil && c.status == none {
 			return nil
 		}
 	}
@@ -186,7 +189,7 @@ func (s signature) buffers(name string) (found []buffer) {
 		if p.Written {
 			s.describeWriting(&b, name)
 		}
-		s.describeCollective(&b, strings.TrimPrefix(name, "i"), p.Written)
+		s.describeCollective(&b, strings.TrimSuffix(strings.TrimPrefix(name, "i"), "_init"), p.Written)
 		found = append(found, b)
 	}
 	return found
@@ -194,7 +197,7 @@ func (s signature) buffers(name string) (found []buffer) {
 
 func (s signature) describeWriting(b *buffer, name string) {
 	switch {
-	case strings.Contains(name, "recv") && name != "sendrecv_replace":
+	case strings.Contains(name, "recv") && !strings.HasSuffix(name, "_replace"):
 		b.access, b.peer = receives, s.find("source")
 	case strings.HasPrefix(name, "file_"):
 		b.access = loads
@@ -206,8 +209,10 @@ func (s signature) describeWriting(b *buffer, name string) {
 }
 
 func (s signature) describeCollective(b *buffer, name string, written bool) {
-	if b.counts != none {
-		b.displacements = s.find(map[bool]string{false: "sdispls", true: "rdispls"}[written], "displs")
+	if b.counts != none && written {
+		b.displacements = s.find("rdispls", "displs")
+	} else if b.counts != none {
+		b.displacements = s.find("sdispls", "displs")
 	}
 	switch family := strings.TrimRight(name, "vw"); {
 	case family == "bcast":

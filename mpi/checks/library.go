@@ -15,6 +15,7 @@ const (
 	datatypeCount       = 64
 	noOperation         = 0x2000000c
 	procNull            = -1
+	statusIgnore        = 1
 	statusSize          = 20
 	slotMask            = 1<<22 - 1
 )

@@ -157,8 +157,8 @@ func (v *visit) checkArrays() {
 	if c.count != none {
 		v.checkBytes(v.argument(c.requests), 4*v.int(c.count), fmt.Sprintf("its %d requests are", v.int(c.count)))
 	}
-	if c.statuses != none && v.argument(c.statuses) != 0 {
-		v.checkBytes(v.argument(c.statuses), statusSize*v.int(c.count), fmt.Sprintf("its %d statuses are", v.int(c.count)))
+	if c.fillsAll && v.argument(c.status) > statusIgnore {
+		v.checkBytes(v.argument(c.status), statusSize*v.int(c.count), fmt.Sprintf("its %d statuses are", v.int(c.count)))
 	}
 }
 

@@ -50,6 +50,7 @@ const (
 	overlapped
 	freed
 	unfinished
+	nullStatus
 )
 
 func newRank(p *program, subject inspect.Rank) *rank {

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"strings"
+
 	"github.com/coremesh/coremesh/machine/debuginfo"
 )
 
@@ -65,6 +67,7 @@ func (v *visit) origin() origin {
 
 func (v *visit) check() {
 	v.checkLifetimes()
+	v.checkStatus()
 	switch c := v.call; c.role {
 	case moves, prepares:
 		v.checkBuffers()
@@ -80,5 +83,15 @@ func (v *visit) check() {
 		v.withdraw()
 	case lends:
 		v.checkBytes(v.argument(c.base), v.int(c.size), "its size is")
+	}
+}
+
+func (v *visit) checkStatus() {
+	switch c := v.call; {
+	case c.status == none || v.argument(c.status) != 0:
+	case c.count == none || strings.HasSuffix(c.name, "any"):
+		v.warn(v.origin(), nullStatus, "its status is NULL, which not every MPI takes for MPI_STATUS_IGNORE")
+	case v.int(c.count) > 0:
+		v.warn(v.origin(), nullStatus, "its array of statuses is NULL, which not every MPI takes for MPI_STATUSES_IGNORE")
 	}
 }

@@ -1,18 +1,12 @@
-// What MPICH cannot be the oracle for, about files. Each trial checks itself, and is named by the
-// argument.
-#include <assert.h>
+// What MPICH cannot be the oracle for, about files.
+#include "trial.h"
+
 #include <limits.h>
-#include <mpi.h>
 #include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/types.h>
 
-#define WORLD MPI_COMM_WORLD
-#define IGNORE MPI_STATUS_IGNORE
 #define OK(call) assert((call) == MPI_SUCCESS)
 
-static int rank, size, scale;
 static MPI_File file;
 
 static void set_view(MPI_Datatype etype, MPI_Datatype filetype, const char *representation) {
@@ -189,6 +183,9 @@ static void far_offsets(void) {
                                         MPI_ORDER_C, MPI_INT, &type);
     assert(made == (sizeof(MPI_Aint) == 8 ? MPI_SUCCESS : MPI_ERR_COUNT));
     assert(made == MPI_Type_vector(40000, 1, 40000, MPI_INT, &type));
+    assert(made == MPI_Type_indexed(2, (int[]){1, 1}, (int[]){0, 1 << 30}, MPI_INT, &type));
+    MPI_Type_create_resized(MPI_INT, 0, 160000, &type);
+    assert(made == MPI_Type_contiguous(40000, type, &type));
     int code = MPI_File_write_shared(file, &value, 1, MPI_INT, IGNORE);
     if (sizeof(off_t) == 4) {
         explains(code, MPI_ERR_IO, "off_t has 32 bits");
@@ -284,24 +281,20 @@ static void unlike_collectives(void) {
 }
 
 int main(int argc, char **argv) {
-#define TRIAL(name)                                                                                \
-    { #name, name }
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } trials[] = {TRIAL(random_views), TRIAL(many_blocks),        TRIAL(whole_rows),
-                  TRIAL(atomic),       TRIAL(representations),    TRIAL(far_offsets),
-                  TRIAL(refusals),     TRIAL(unlike_collectives), TRIAL(handler),
-                  TRIAL(requests)};
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(WORLD, &rank);
-    MPI_Comm_size(WORLD, &size);
-    scale = argc > 2 ? atoi(argv[2]) : 0;
-    unsigned i = 0;
-    for (; strcmp(trials[i].name, argv[1]) != 0; i++)
-        assert(i + 1 < sizeof trials / sizeof *trials);
+    static const struct trial trials[] = {TRIAL(random_views),
+                                          TRIAL(many_blocks),
+                                          TRIAL(whole_rows),
+                                          TRIAL(atomic),
+                                          TRIAL(representations),
+                                          TRIAL(far_offsets),
+                                          TRIAL(refusals),
+                                          TRIAL(unlike_collectives),
+                                          TRIAL(handler),
+                                          TRIAL(requests),
+                                          {0}};
+    const struct trial *trial = start_trial(argc, argv, trials);
     OK(MPI_File_open(WORLD, "ufs:data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file));
-    trials[i].run();
+    trial->run();
     OK(MPI_File_close(&file));
     return MPI_Finalize();
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 #define IGNORE MPI_STATUS_IGNORE
@@ -70,6 +69,12 @@ static void deadlocks(void) {
         while (!flag)
             MPI_Test(&request, &flag, IGNORE); // test
     }
+    MISTAKE("unstarted") {
+        MPI_Barrier_init(WORLD, MPI_INFO_NULL, &request); // init
+        if (rank == 0)
+            MPI_Start(&request);
+        MPI_Wait(&request, IGNORE);
+    }
     MISTAKE("iprobe") while (!flag) MPI_Iprobe(next, 5, WORLD, &flag, IGNORE), usleep(100);
     MISTAKE("lock") {
         MPI_Win win;
@@ -104,6 +109,13 @@ static void arguments(void) {
         MPI_Comm_dup(WORLD, &comm);
         MPI_Barrier(stale);
     }
+    MISTAKE("freed request") {
+        MPI_Irecv(data, 1, MPI_INT, next, 0, WORLD, &request);
+        requests[0] = request;
+        MPI_Request_free(&request);
+        MPI_Request_free(&requests[0]);
+    }
+    MISTAKE("errors abort") MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ABORT), MPI_Bcast(data, -1, MPI_INT, 0, WORLD);
     MISTAKE("twice") MPI_Init(NULL, NULL);
     MISTAKE("abort") if (rank == 1) printf("last words"), MPI_Abort(WORLD, 7); // abort
 }

@@ -1,17 +1,10 @@
-// Correct programs that strain the library. Each checks itself, and is named by the argument.
-#include <assert.h>
+// Correct programs that strain the library.
+#include "trial.h"
+
 #include <coremesh.h>
 #include <math.h>
-#include <mpi.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-#define WORLD MPI_COMM_WORLD
-#define IGNORE MPI_STATUS_IGNORE
-
-static int rank, size, next, previous;
 
 // Senders of mixed sizes outrun a receiver that starts late.
 static void flood(void) {
@@ -260,25 +253,79 @@ static void no_tool_variables(void) {
     assert(MPI_T_cvar_handle_free(&(MPI_T_cvar_handle){1}) == MPI_T_ERR_INVALID_HANDLE);
 }
 
+// A message that ends within a run, of each size that is copied in a way of its own.
+static void partial_runs(void) {
+    static _Alignas(8) unsigned char out[256], in[512];
+    for (int i = 0; i < (int)sizeof out; i++)
+        out[i] = i + 1;
+    for (int length = 1; length <= 40; length++) {
+        for (int gap = 3; gap <= 8; gap++) {
+            MPI_Datatype type;
+            int sent = 2 * length + length / 2, stride = length + gap;
+            MPI_Type_vector(4, length, stride, MPI_BYTE, &type);
+            MPI_Type_commit(&type);
+            memset(in, 0, sizeof in);
+            MPI_Sendrecv(out, sent, MPI_BYTE, rank, 0, in, 1, type, rank, 0, WORLD, IGNORE);
+            for (int i = 0; i < 4 * stride; i++) {
+                int from = i / stride * length + i % stride;
+                assert(in[i] == (i % stride < length && from < sent ? out[from] : 0));
+            }
+            MPI_Type_free(&type);
+        }
+    }
+}
+
+// Ranks start the same persistent collectives in different orders, with new data each time.
+static void restarts(void) {
+    MPI_Request requests[3];
+    MPI_Datatype pair;
+    int mine, sum, greatest, values[2];
+    MPI_Type_contiguous(2, MPI_INT, &pair);
+    MPI_Type_commit(&pair);
+    MPI_Allreduce_init(&mine, &sum, 1, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, &requests[0]);
+    MPI_Allreduce_init(&mine, &greatest, 1, MPI_INT, MPI_MAX, WORLD, MPI_INFO_NULL, &requests[1]);
+    MPI_Bcast_init(values, 1, pair, size - 1, WORLD, MPI_INFO_NULL, &requests[2]);
+    MPI_Type_free(&pair);
+    for (int turn = 1; turn <= 4; turn++) {
+        mine = values[0] = values[1] = turn * rank;
+        for (int i = 0; i < 3; i++)
+            MPI_Start(&requests[(rank + turn + i) % 3]);
+        if (turn % 2)
+            MPI_Barrier(WORLD);
+        MPI_Waitall(3, requests, MPI_STATUSES_IGNORE);
+        assert(sum == turn * size * (size - 1) / 2);
+        assert(greatest == turn * (size - 1) && values[1] == greatest);
+    }
+    for (int i = 0; i < 3; i++)
+        MPI_Request_free(&requests[i]);
+}
+
+// MPICH 4.0 leaves the status of these empty.
+static void exchanges(void) {
+    enum { LONG = 70000 }; // more than an inbox holds
+    static int out[LONG], in[LONG];
+    MPI_Request requests[2];
+    MPI_Status statuses[2];
+    int token = rank, count;
+    out[LONG - 2] = rank;
+    MPI_Isendrecv(out, LONG - 1, MPI_INT, next, 1, in, LONG, MPI_INT, MPI_ANY_SOURCE, 1, WORLD,
+                  &requests[0]);
+    MPI_Isendrecv_replace(&token, 1, MPI_INT, rank ? previous : MPI_PROC_NULL, 2,
+                          next ? next : MPI_PROC_NULL, 2, WORLD, &requests[1]);
+    MPI_Waitall(2, requests, statuses);
+    out[LONG - 2] = -1;
+    MPI_Get_count(&statuses[0], MPI_INT, &count);
+    assert(count == LONG - 1 && statuses[0].MPI_SOURCE == previous && in[LONG - 2] == previous);
+    assert(token == (next ? next : rank));
+}
+
 int main(int argc, char **argv) {
-#define TRIAL(name)                                                                                \
-    { #name, name }
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } trials[] = {
+    static const struct trial trials[] = {
         TRIAL(flood),        TRIAL(huge),      TRIAL(polling),        TRIAL(timeouts),
         TRIAL(overlap),      TRIAL(backwards), TRIAL(cancelled_send), TRIAL(beyond_the_oracle),
         TRIAL(footprint),    TRIAL(race),      TRIAL(star),           TRIAL(repeated),
-        TRIAL(same_maximum), TRIAL(lopsided),  TRIAL(late_finalize),  TRIAL(no_tool_variables)};
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(WORLD, &rank);
-    MPI_Comm_size(WORLD, &size);
-    next = (rank + 1) % size;
-    previous = (rank + size - 1) % size;
-    unsigned i = 0;
-    for (; strcmp(trials[i].name, argv[1]) != 0; i++)
-        assert(i + 1 < sizeof trials / sizeof *trials);
-    trials[i].run();
+        TRIAL(same_maximum), TRIAL(lopsided),  TRIAL(late_finalize),  TRIAL(no_tool_variables),
+        TRIAL(partial_runs), TRIAL(restarts),  TRIAL(exchanges),      {0}};
+    start_trial(argc, argv, trials)->run();
     return MPI_Finalize();
 }

@@ -78,8 +78,8 @@ static int allgather(struct buffer own, struct buffer all, MPI_Comm comm, MPI_Re
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Allgather, MPI_Iallgather, (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
-           allgather(REGULAR_BUFFER(send), REGULAR_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Allgather, MPI_Iallgather, (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
+                 allgather(REGULAR_BUFFER(send), REGULAR_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Allgatherv, MPI_Iallgatherv, (REGULAR_SEND, VARYING_RECEIVE, MPI_Comm comm),
-           allgather(REGULAR_BUFFER(send), VARYING_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Allgatherv, MPI_Iallgatherv, (REGULAR_SEND, VARYING_RECEIVE, MPI_Comm comm),
+                 allgather(REGULAR_BUFFER(send), VARYING_BUFFER(receive), comm, request))

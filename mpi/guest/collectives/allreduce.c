@@ -91,7 +91,7 @@ int cmpi_allreduce(const void *input, void *output, int count, MPI_Datatype type
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Allreduce, MPI_Iallreduce,
-           (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
-            MPI_Comm comm),
-           cmpi_allreduce(input, output, count, type, operation, comm, request))
+COLLECTIVE_CALLS(MPI_Allreduce, MPI_Iallreduce,
+                 (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm comm),
+                 cmpi_allreduce(input, output, count, type, operation, comm, request))

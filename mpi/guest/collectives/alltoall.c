@@ -98,12 +98,13 @@ static int alltoall(struct buffer send, struct buffer receive, MPI_Comm comm,
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Alltoall, MPI_Ialltoall, (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
-           alltoall(REGULAR_BUFFER(send), REGULAR_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Alltoall, MPI_Ialltoall, (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
+                 alltoall(REGULAR_BUFFER(send), REGULAR_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Alltoallv, MPI_Ialltoallv, (VARYING_SEND, VARYING_RECEIVE, MPI_Comm comm),
-           alltoall(VARYING_BUFFER(send), VARYING_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Alltoallv, MPI_Ialltoallv, (VARYING_SEND, VARYING_RECEIVE, MPI_Comm comm),
+                 alltoall(VARYING_BUFFER(send), VARYING_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Alltoallw, MPI_Ialltoallw, (TYPED_SEND(int), TYPED_RECEIVE(int), MPI_Comm comm),
-           alltoall(TYPED_BUFFER(send, displacements), TYPED_BUFFER(receive, displacements), comm,
-                    request))
+COLLECTIVE_CALLS(MPI_Alltoallw, MPI_Ialltoallw,
+                 (TYPED_SEND(int), TYPED_RECEIVE(int), MPI_Comm comm),
+                 alltoall(TYPED_BUFFER(send, displacements), TYPED_BUFFER(receive, displacements),
+                          comm, request))

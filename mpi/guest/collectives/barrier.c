@@ -37,4 +37,4 @@ static int barrier(MPI_Comm handle, MPI_Request *request) {
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Barrier, MPI_Ibarrier, (MPI_Comm comm), barrier(comm, request))
+COLLECTIVE_CALLS(MPI_Barrier, MPI_Ibarrier, (MPI_Comm comm), barrier(comm, request))

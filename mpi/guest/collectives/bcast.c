@@ -60,6 +60,6 @@ static int bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm 
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Bcast, MPI_Ibcast,
-           (void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm),
-           bcast(buffer, count, type, root, comm, request))
+COLLECTIVE_CALLS(MPI_Bcast, MPI_Ibcast,
+                 (void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm),
+                 bcast(buffer, count, type, root, comm, request))

@@ -93,9 +93,11 @@ void cmpi_agree_on_data(struct collective *c, const struct data *data);
 int cmpi_launch(struct collective *c);
 
 void cmpi_launch_in_background(const struct collective *draft);
+void cmpi_launch_at_each_start(const struct collective *draft);
 extern void (*cmpi_launcher)(const struct collective *draft);
-// Starts a call that launches with a request. A program without one links nothing of that.
+// These start a call that launches with a request. A program without one links nothing of that.
 #define ENTER_NONBLOCKING() (ENTER(), cmpi_launcher = cmpi_launch_in_background)
+#define ENTER_PERSISTENT() (ENTER(), cmpi_launcher = cmpi_launch_at_each_start)
 
 static inline void cmpi_then(struct collective *c, phase *next) {
     c->phases[c->phase_count++] = next;
@@ -134,5 +136,14 @@ int cmpi_scan(bool inclusive, const void *input, void *output, int count, MPI_Da
     }                                                                                              \
     int Nonblocking(WITHOUT_PARENTHESES parameters, MPI_Request *request) {                        \
         ENTER_NONBLOCKING();                                                                       \
+        return body;                                                                               \
+    }
+
+// The same, and the persistent form.
+#define COLLECTIVE_CALLS(Blocking, Nonblocking, parameters, body)                                  \
+    TWIN_CALLS(Blocking, Nonblocking, parameters, body)                                            \
+    int Blocking##_init(WITHOUT_PARENTHESES parameters, MPI_Info info, MPI_Request *request) {     \
+        ENTER_PERSISTENT();                                                                        \
+        (void)info;                                                                                \
         return body;                                                                               \
     }

@@ -1,4 +1,4 @@
-// Running a planned collective: to its end, or in the background.
+// Running a planned collective: to its end, in the background, or at each start of a request.
 #include "../datatypes/derive.h"
 #include "phases.h"
 
@@ -60,13 +60,26 @@ static void retain_type(const struct datatype *type) {
     cmpi_retain(&type->object);
 }
 
-static void end_in_background(struct collective *c) {
-    c->request->error = c->error;
-    cmpi_complete_request(c->request);
+static struct collective *copy_plan(const struct collective *plan) {
+    struct collective *c = cmpi_resize(NULL, 1, sizeof *c);
+    *c = *plan;
+    visit_types(c, retain_type);
+    if (c->operation)
+        cmpi_retain(&c->operation->object);
+    return c;
+}
+
+static void drop_plan(struct collective *c) {
     visit_types(c, cmpi_release_type);
     if (c->operation)
         cmpi_release_operation(c->operation);
     free(c);
+}
+
+static void end_in_background(struct collective *c) {
+    c->request->error = c->error;
+    cmpi_complete_request(c->request);
+    drop_plan(c);
 }
 
 static bool advance(void) {
@@ -87,13 +100,9 @@ static bool advance(void) {
     return moved;
 }
 
-void cmpi_launch_in_background(const struct collective *draft) {
-    struct collective *c = cmpi_resize(NULL, 1, sizeof *c);
-    *c = *draft;
-    c->request = cmpi_new_local_request(COLLECTIVE, c->comm, c->result_request);
-    visit_types(c, retain_type);
-    if (c->operation)
-        cmpi_retain(&c->operation->object);
+static void run_in_background(const struct collective *plan, struct request *request) {
+    struct collective *c = copy_plan(plan);
+    c->request = request;
     begin(c);
     if (proceed(c)) {
         end_in_background(c);
@@ -103,6 +112,28 @@ void cmpi_launch_in_background(const struct collective *draft) {
         cmpi_advance_collectives = advance;
         cmpi_forbid_plain();
     }
+}
+
+void cmpi_launch_in_background(const struct collective *draft) {
+    run_in_background(draft,
+                      cmpi_new_local_request(COLLECTIVE, draft->comm, draft->result_request));
+}
+
+static void start(struct request *request) {
+    run_in_background(request->plan, request);
+}
+
+// Ranks may start their requests in different orders. So the plan takes its turn among the
+// communicator's calls now, and all of its runs have that turn's tag.
+void cmpi_launch_at_each_start(const struct collective *draft) {
+    struct request *request = cmpi_new_request(COLLECTIVE, draft->comm, cmpi_bytes(NULL, 0));
+    request->persistent = true;
+    request->plan = copy_plan(draft);
+    request->start = start;
+    request->drop_plan = drop_plan;
+    *draft->result_request = request->object.handle;
+    begin(request->plan);
+    cmpi_exchange(request->plan); // of nothing but the agreement
 }
 
 void (*cmpi_launcher)(const struct collective *draft);

@@ -40,23 +40,23 @@ static int neighbors(struct buffer send, bool shared, struct buffer receive, MPI
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Neighbor_allgather, MPI_Ineighbor_allgather,
-           (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
-           neighbors(REGULAR_BUFFER(send), true, REGULAR_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Neighbor_allgather, MPI_Ineighbor_allgather,
+                 (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
+                 neighbors(REGULAR_BUFFER(send), true, REGULAR_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv,
-           (REGULAR_SEND, VARYING_RECEIVE, MPI_Comm comm),
-           neighbors(REGULAR_BUFFER(send), true, VARYING_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv,
+                 (REGULAR_SEND, VARYING_RECEIVE, MPI_Comm comm),
+                 neighbors(REGULAR_BUFFER(send), true, VARYING_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall,
-           (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
-           neighbors(REGULAR_BUFFER(send), false, REGULAR_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall,
+                 (REGULAR_SEND, REGULAR_RECEIVE, MPI_Comm comm),
+                 neighbors(REGULAR_BUFFER(send), false, REGULAR_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv,
-           (VARYING_SEND, VARYING_RECEIVE, MPI_Comm comm),
-           neighbors(VARYING_BUFFER(send), false, VARYING_BUFFER(receive), comm, request))
+COLLECTIVE_CALLS(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv,
+                 (VARYING_SEND, VARYING_RECEIVE, MPI_Comm comm),
+                 neighbors(VARYING_BUFFER(send), false, VARYING_BUFFER(receive), comm, request))
 
-TWIN_CALLS(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw,
-           (TYPED_SEND(MPI_Aint), TYPED_RECEIVE(MPI_Aint), MPI_Comm comm),
-           neighbors(TYPED_BUFFER(send, offsets), false, TYPED_BUFFER(receive, offsets), comm,
-                     request))
+COLLECTIVE_CALLS(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw,
+                 (TYPED_SEND(MPI_Aint), TYPED_RECEIVE(MPI_Aint), MPI_Comm comm),
+                 neighbors(TYPED_BUFFER(send, offsets), false, TYPED_BUFFER(receive, offsets), comm,
+                           request))

@@ -45,7 +45,7 @@ static int reduce(const void *input, void *output, int count, MPI_Datatype type,
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Reduce, MPI_Ireduce,
-           (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
-            int root, MPI_Comm comm),
-           reduce(input, output, count, type, operation, root, comm, request))
+COLLECTIVE_CALLS(MPI_Reduce, MPI_Ireduce,
+                 (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
+                  int root, MPI_Comm comm),
+                 reduce(input, output, count, type, operation, root, comm, request))

@@ -52,12 +52,12 @@ static int reduce_scatter(const void *input, void *output, bool varies, const in
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Reduce_scatter, MPI_Ireduce_scatter,
-           (const void *input, void *output, const int *counts, MPI_Datatype type, MPI_Op operation,
-            MPI_Comm comm),
-           reduce_scatter(input, output, true, counts, 0, type, operation, comm, request))
+COLLECTIVE_CALLS(MPI_Reduce_scatter, MPI_Ireduce_scatter,
+                 (const void *input, void *output, const int *counts, MPI_Datatype type,
+                  MPI_Op operation, MPI_Comm comm),
+                 reduce_scatter(input, output, true, counts, 0, type, operation, comm, request))
 
-TWIN_CALLS(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block,
-           (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
-            MPI_Comm comm),
-           reduce_scatter(input, output, false, NULL, count, type, operation, comm, request))
+COLLECTIVE_CALLS(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block,
+                 (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm comm),
+                 reduce_scatter(input, output, false, NULL, count, type, operation, comm, request))

@@ -108,14 +108,17 @@ static int rooted(bool gathers, struct buffer own, struct buffer all, int root, 
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Gather, MPI_Igather, (REGULAR_SEND, REGULAR_RECEIVE, int root, MPI_Comm comm),
-           rooted(true, REGULAR_BUFFER(send), REGULAR_BUFFER(receive), root, comm, request))
+COLLECTIVE_CALLS(MPI_Gather, MPI_Igather, (REGULAR_SEND, REGULAR_RECEIVE, int root, MPI_Comm comm),
+                 rooted(true, REGULAR_BUFFER(send), REGULAR_BUFFER(receive), root, comm, request))
 
-TWIN_CALLS(MPI_Gatherv, MPI_Igatherv, (REGULAR_SEND, VARYING_RECEIVE, int root, MPI_Comm comm),
-           rooted(true, REGULAR_BUFFER(send), VARYING_BUFFER(receive), root, comm, request))
+COLLECTIVE_CALLS(MPI_Gatherv, MPI_Igatherv,
+                 (REGULAR_SEND, VARYING_RECEIVE, int root, MPI_Comm comm),
+                 rooted(true, REGULAR_BUFFER(send), VARYING_BUFFER(receive), root, comm, request))
 
-TWIN_CALLS(MPI_Scatter, MPI_Iscatter, (REGULAR_SEND, REGULAR_RECEIVE, int root, MPI_Comm comm),
-           rooted(false, REGULAR_BUFFER(receive), REGULAR_BUFFER(send), root, comm, request))
+COLLECTIVE_CALLS(MPI_Scatter, MPI_Iscatter,
+                 (REGULAR_SEND, REGULAR_RECEIVE, int root, MPI_Comm comm),
+                 rooted(false, REGULAR_BUFFER(receive), REGULAR_BUFFER(send), root, comm, request))
 
-TWIN_CALLS(MPI_Scatterv, MPI_Iscatterv, (VARYING_SEND, REGULAR_RECEIVE, int root, MPI_Comm comm),
-           rooted(false, REGULAR_BUFFER(receive), VARYING_BUFFER(send), root, comm, request))
+COLLECTIVE_CALLS(MPI_Scatterv, MPI_Iscatterv,
+                 (VARYING_SEND, REGULAR_RECEIVE, int root, MPI_Comm comm),
+                 rooted(false, REGULAR_BUFFER(receive), VARYING_BUFFER(send), root, comm, request))

@@ -50,12 +50,12 @@ int cmpi_scan(bool inclusive, const void *input, void *output, int count, MPI_Da
     return cmpi_launch(c);
 }
 
-TWIN_CALLS(MPI_Scan, MPI_Iscan,
-           (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
-            MPI_Comm comm),
-           cmpi_scan(true, input, output, count, type, operation, comm, request))
+COLLECTIVE_CALLS(MPI_Scan, MPI_Iscan,
+                 (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm comm),
+                 cmpi_scan(true, input, output, count, type, operation, comm, request))
 
-TWIN_CALLS(MPI_Exscan, MPI_Iexscan,
-           (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
-            MPI_Comm comm),
-           cmpi_scan(false, input, output, count, type, operation, comm, request))
+COLLECTIVE_CALLS(MPI_Exscan, MPI_Iexscan,
+                 (const void *input, void *output, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm comm),
+                 cmpi_scan(false, input, output, count, type, operation, comm, request))

@@ -49,6 +49,12 @@ int MPI_Comm_idup(MPI_Comm comm, MPI_Comm *result, MPI_Request *request) {
     return duplicate(comm, result, request);
 }
 
+int MPI_Comm_idup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *result, MPI_Request *request) {
+    ENTER_NONBLOCKING();
+    (void)info;
+    return duplicate(comm, result, request);
+}
+
 static int split(struct comm *comm, int color, int key, MPI_Comm *result) {
     const struct group *all;
     uint32_t context;

@@ -63,6 +63,14 @@ void cmpi_walk(struct cursor *cursor, const struct data *data) {
         walk(cursor, data->base, data->count, data->type);
 }
 
+// Apart, so that the other loops need no frame.
+static __attribute__((noinline)) void copy_by_calls(char *to, MPI_Aint to_stride, const char *from,
+                                                    MPI_Aint from_stride, size_t size,
+                                                    size_t count) {
+    for (; count > 0; count--, to += to_stride, from += from_stride)
+        memcpy(to, from, size);
+}
+
 // Most runs are a few aligned numbers, for which memcpy is several times slower.
 void cmpi_copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint from_stride,
                     size_t size, size_t count) {
@@ -76,8 +84,7 @@ void cmpi_copy_runs(char *to, MPI_Aint to_stride, const char *from, MPI_Aint fro
             for (size_t at = 0; at < size; at += sizeof(uint32_t))
                 *(any_32_bits *)(to + at) = *(const any_32_bits *)(from + at);
     else
-        for (; count > 0; count--, to += to_stride, from += from_stride)
-            memcpy(to, from, size);
+        copy_by_calls(to, to_stride, from, from_stride, size, count);
 }
 
 // Likewise for contiguous data, which is often one number.

@@ -12,6 +12,8 @@ struct errhandler {
 };
 
 const struct errhandler cmpi_errors_return = {.object = {MPI_ERRORS_RETURN, 0}};
+// A chip runs one job, so this ends as much as MPI_ERRORS_ARE_FATAL does.
+static const struct errhandler errors_abort = {.object = {MPI_ERRORS_ABORT, 0}};
 
 static int code_from_handler;
 
@@ -23,7 +25,7 @@ int cmpi_handled_code(int code) {
 
 bool cmpi_handle_error(int code) {
     const struct scope *scope = cmpi.scope ? cmpi.scope : &cmpi_world.scope;
-    if (!scope->errhandler)
+    if (!scope->errhandler || scope->errhandler == &errors_abort)
         return false;
     if (scope->errhandler->function) {
         int handle = scope->object.handle;
@@ -57,8 +59,10 @@ void cmpi_drop_errhandler(struct scope *scope) {
 }
 
 static int find(const struct errhandler **errhandler, MPI_Errhandler handle) {
-    if (handle == MPI_ERRORS_ARE_FATAL || handle == MPI_ERRORS_RETURN)
-        *errhandler = handle == MPI_ERRORS_RETURN ? &cmpi_errors_return : NULL;
+    if (handle == MPI_ERRORS_ARE_FATAL)
+        *errhandler = NULL;
+    else if (handle == MPI_ERRORS_RETURN || handle == MPI_ERRORS_ABORT)
+        *errhandler = handle == MPI_ERRORS_RETURN ? &cmpi_errors_return : &errors_abort;
     else
         FIND(*errhandler, handle, MPI_ERRHANDLER_NULL);
     return MPI_SUCCESS;

@@ -108,6 +108,21 @@ int MPI_Info_get(MPI_Info handle, const char *key, int length, char *value, int 
     return MPI_SUCCESS;
 }
 
+int MPI_Info_get_string(MPI_Info handle, const char *key, int *room, char *value, int *flag) {
+    ENTER_AT_ANY_STAGE();
+    struct hint *hint;
+    TRY(find_hint(&hint, handle, key));
+    REQUIRE_POINTER(room);
+    REQUIRE_POINTER(flag);
+    REQUIRE(*room >= 0, MPI_ERR_ARG, "the length is negative: %d", *room);
+    *flag = hint != NULL;
+    if (hint && *room > 0)
+        __coremesh_format(value, *room, "%s", hint->value);
+    if (hint)
+        *room = strlen(hint->value) + 1;
+    return MPI_SUCCESS;
+}
+
 int MPI_Info_get_valuelen(MPI_Info handle, const char *key, int *length, int *flag) {
     ENTER_AT_ANY_STAGE();
     struct hint *hint;

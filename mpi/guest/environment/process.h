@@ -151,7 +151,7 @@ extern struct latest_error {
 const int *cmpi_last_error_code(void);
 void cmpi_inherit_errhandler(struct scope *child, const struct scope *parent);
 void cmpi_drop_errhandler(struct scope *scope);
-// Calls the current scope's handler, and returns false if that is MPI_ERRORS_ARE_FATAL.
+// Calls the current scope's handler, and returns false if that ends the run.
 bool cmpi_handle_error(int code);
 
 // These end the run when memory runs out. cmpi_resize is realloc; cmpi_new gives zeros.

@@ -100,6 +100,16 @@ static inline int cmpi_fortran_register_datarep(const char *name, fortran_proced
     return PMPI_Register_datarep(name, NULL, NULL, NULL, NULL);
 }
 
+// Fortran's lengths leave out the final zero.
+static inline int cmpi_fortran_get_info_string(MPI_Info info, const char *key, int *length,
+                                               char *value, int *flag) {
+    int room = *length > 0 ? LESSER(*length, MPI_MAX_INFO_VAL) + 1 : *length;
+    TRY(PMPI_Info_get_string(info, key, &room, value, flag));
+    if (*flag)
+        *length = room - 1;
+    return MPI_SUCCESS;
+}
+
 static inline int cmpi_fortran_size_of(const struct array *array, int *size) {
     *size = array->element_size;
     return MPI_SUCCESS;

@@ -1,4 +1,4 @@
-/* MPI 3.1 for C, on coremesh. docs/mpi.md lists what is supported. */
+/* MPI 3.1 and some of 4.0 for C, on coremesh. docs/mpi.md lists what is supported. */
 #ifndef MPI_INCLUDED
 #define MPI_INCLUDED
 #pragma GCC system_header
@@ -65,6 +65,7 @@ typedef int MPI_Grequest_cancel_function(void *extra, int complete);
 #include <mpi_messages.h>
 #include <mpi_spawning.h>
 #include <mpi_tools.h>
+#include <mpi_version4.h>
 #include <mpi_windows.h>
 
 #include <mpi_profiling.h>

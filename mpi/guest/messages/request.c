@@ -61,14 +61,21 @@ static void prepare(struct request *request) {
     request->active = true;
 }
 
+static int start_without_descriptor(struct request *request) {
+    request->active = true;
+    cmpi_begin(&request->transfer.descriptor, 0, 0, cmpi.call);
+    if (request->mode == COLLECTIVE) {
+        request->start(request);
+        return MPI_SUCCESS;
+    }
+    cmpi_complete_request(request);
+    return cmpi_send_buffered(request->comm, request->transfer.data, request->envelope);
+}
+
 int cmpi_start_request(struct request *request) {
     WITH_SECTIONS(request, cmpi_load_sections);
-    if (UNLIKELY(request->mode == BUFFERED_SEND)) {
-        request->active = true;
-        cmpi_begin(&request->transfer.descriptor, 0, 0, cmpi.call);
-        cmpi_complete_request(request);
-        return cmpi_send_buffered(request->comm, request->transfer.data, request->envelope);
-    }
+    if (UNLIKELY(request->mode >= BUFFERED_SEND))
+        return start_without_descriptor(request);
     prepare(request);
     mpip_post(&request->transfer.descriptor);
     return MPI_SUCCESS;
@@ -171,6 +178,11 @@ int MPI_Request_free(MPI_Request *handle) {
         !request->active || !request->sections || request->mode != RECEIVE, MPI_ERR_REQUEST,
         "data reaches an array section with gaps only when its request is waited for or tested");
 #endif
+    if (request->mode == COLLECTIVE && request->persistent) {
+        REQUIRE(!request->active, MPI_ERR_REQUEST,
+                "the collective is still active; wait for it first");
+        request->drop_plan(request->plan);
+    }
     *handle = MPI_REQUEST_NULL;
     if (!request->active)
         return destroy(request);

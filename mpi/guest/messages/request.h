@@ -15,8 +15,8 @@
 enum mode {
     STANDARD_SEND,
     SYNCHRONOUS_SEND,
-    BUFFERED_SEND,
     RECEIVE,
+    BUFFERED_SEND, // from here on, a request's descriptor does not go to MPIP
     COLLECTIVE,
     GENERALIZED,
     ACCESS
@@ -37,8 +37,13 @@ struct request {
     struct comm *comm; // holds a reference
     struct request *next;
     union {
-        struct envelope envelope;   // of a send or a receive
-        int error;                  // of a collective
+        struct envelope envelope; // of a send or a receive
+        struct {                  // of a collective
+            int error;
+            struct collective *plan; // of a persistent one, as are the next two
+            void (*start)(struct request *request);
+            void (*drop_plan)(struct collective *plan);
+        };
         struct callbacks callbacks; // of a generalized request
     };
     int claimed_tag;     // what the tag was, of a message in MPIP's claimed context

@@ -108,6 +108,25 @@ CASE too_few_statuses(void) {
     MPI_Waitall(2, requests, statuses);
 }
 
+CASE null_status(void) {
+    MPI_Send(pair, 2, MPI_INT, peer, 0, WORLD);
+    // its status is NULL
+    MPI_Recv(plenty, 2, MPI_INT, peer, 0, WORLD, NULL);
+}
+
+CASE null_statuses(void) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Waitall(0, NULL, NULL);
+    // its array of statuses is NULL
+    MPI_Waitall(1, &request, NULL);
+}
+
+CASE past_persistent_gather(void) {
+    MPI_Request request;
+    // it writes 2 of MPI_INT for each of 2 ranks, which is 16 bytes, but `pair` has 8 bytes
+    MPI_Allgather_init(plenty, 2, MPI_INT, pair, 2, MPI_INT, WORLD, MPI_INFO_NULL, &request);
+}
+
 CASE local_of_other_type(void) {
     double mine = 1, sum;
     // its datatype is MPI_FLOAT, but `mine` holds double
@@ -363,7 +382,10 @@ int main(int argc, char **argv) {
                              window_memory_freed,
                              window_frame_gone,
                              put_unfinished,
-                             get_buffer_changed};
+                             get_buffer_changed,
+                             null_status,
+                             null_statuses,
+                             past_persistent_gather};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(WORLD, &rank);
     peer = 1 - rank;

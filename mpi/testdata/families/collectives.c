@@ -2,7 +2,8 @@
 // may leave a gap after each.
 #include "family.h"
 
-static int background, count, width, room, root;
+static enum form form;
+static int count, width, room, root;
 static MPI_Datatype type;
 static int *out, *in, *counts, *places;
 
@@ -13,23 +14,23 @@ static void show(const char *label) {
 }
 
 static void rooted(void) {
-    EITHER(MPI_Bcast, MPI_Ibcast, in, count, type, root, WORLD);
+    COLLECTIVE(MPI_Bcast, MPI_Ibcast, in, count, type, root, WORLD);
     show("bcast");
-    EITHER(MPI_Gather, MPI_Igather, out, count, MPI_INT, in, count, type, root, WORLD);
+    COLLECTIVE(MPI_Gather, MPI_Igather, out, count, MPI_INT, in, count, type, root, WORLD);
     show("gather");
-    EITHER(MPI_Gather, MPI_Igather, rank == root ? MPI_IN_PLACE : out, count, MPI_INT, in, count,
-           type, root, WORLD);
+    COLLECTIVE(MPI_Gather, MPI_Igather, rank == root ? MPI_IN_PLACE : out, count, MPI_INT, in,
+               count, type, root, WORLD);
     show("gather in place");
-    EITHER(MPI_Gatherv, MPI_Igatherv, out, counts[rank], MPI_INT, in, counts, places, type, root,
-           WORLD);
+    COLLECTIVE(MPI_Gatherv, MPI_Igatherv, out, counts[rank], MPI_INT, in, counts, places, type,
+               root, WORLD);
     show("gatherv");
-    EITHER(MPI_Scatter, MPI_Iscatter, out, count, MPI_INT, in, count, type, root, WORLD);
+    COLLECTIVE(MPI_Scatter, MPI_Iscatter, out, count, MPI_INT, in, count, type, root, WORLD);
     show("scatter");
-    EITHER(MPI_Scatter, MPI_Iscatter, out, count, type, rank == root ? MPI_IN_PLACE : in, count,
-           MPI_INT, root, WORLD);
+    COLLECTIVE(MPI_Scatter, MPI_Iscatter, out, count, type, rank == root ? MPI_IN_PLACE : in, count,
+               MPI_INT, root, WORLD);
     show("scatter in place");
-    EITHER(MPI_Scatterv, MPI_Iscatterv, out, counts, places, MPI_INT, in, counts[rank], type, root,
-           WORLD);
+    COLLECTIVE(MPI_Scatterv, MPI_Iscatterv, out, counts, places, MPI_INT, in, counts[rank], type,
+               root, WORLD);
     show("scatterv");
 }
 
@@ -43,18 +44,18 @@ static void all_to_all(void) {
     }
     for (int in_place = 0; in_place < 2; in_place++) {
         const void *source = in_place ? MPI_IN_PLACE : out;
-        EITHER(MPI_Allgather, MPI_Iallgather, source, count, MPI_INT, in, count, type, WORLD);
+        COLLECTIVE(MPI_Allgather, MPI_Iallgather, source, count, MPI_INT, in, count, type, WORLD);
         show("allgather");
-        EITHER(MPI_Allgatherv, MPI_Iallgatherv, source, counts[rank], MPI_INT, in, counts, places,
-               type, WORLD);
+        COLLECTIVE(MPI_Allgatherv, MPI_Iallgatherv, source, counts[rank], MPI_INT, in, counts,
+                   places, type, WORLD);
         show("allgatherv");
-        EITHER(MPI_Alltoall, MPI_Ialltoall, source, count, MPI_INT, in, count, type, WORLD);
+        COLLECTIVE(MPI_Alltoall, MPI_Ialltoall, source, count, MPI_INT, in, count, type, WORLD);
         show("alltoall");
-        EITHER(MPI_Alltoallv, MPI_Ialltoallv, source, mutual, places, MPI_INT, in, mutual, places,
-               type, WORLD);
+        COLLECTIVE(MPI_Alltoallv, MPI_Ialltoallv, source, mutual, places, MPI_INT, in, mutual,
+                   places, type, WORLD);
         show("alltoallv");
-        EITHER(MPI_Alltoallw, MPI_Ialltoallw, source, mutual, offsets, types, in, mutual, offsets,
-               types, WORLD);
+        COLLECTIVE(MPI_Alltoallw, MPI_Ialltoallw, source, mutual, offsets, types, in, mutual,
+                   offsets, types, WORLD);
         show("alltoallw");
     }
 }
@@ -80,10 +81,10 @@ static void overlapping(void) {
 }
 
 void collectives(void) {
-    static const int lengths[] = {1, 3, 0, 400, 3100};
+    static const int lengths[] = {1, 3, 0, 400, 3100, 5};
     for (int round = 0; round < LENGTH(lengths); round++) {
-        background = round % 2;
-        width = 1 + (round == 1 || round == 4);
+        form = round == 5 ? PERSISTENT : round % 2 ? NONBLOCKING : BLOCKING;
+        width = 1 + (round == 1 || round >= 4);
         count = lengths[round];
         root = (2 * round + 1) % size;
         room = count * width * size;
@@ -97,7 +98,7 @@ void collectives(void) {
         }
         rooted();
         all_to_all();
-        EITHER(MPI_Barrier, MPI_Ibarrier, WORLD);
+        COLLECTIVE(MPI_Barrier, MPI_Ibarrier, WORLD);
         MPI_Type_free(&type);
         free(out), free(in), free(counts), free(places);
     }

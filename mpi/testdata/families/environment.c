@@ -52,6 +52,11 @@ static void hints(void) {
     say("info %d %s %d %d", count, text, length, found);
     MPI_Info_get(info, "first", 10, text, &found);
     say("info %d %s", found, text);
+    for (int room = 0; room < 10; room += 3) {
+        length = room;
+        MPI_Info_get_string(info, "second", &length, text, &found);
+        say("string %d %s %d", found, text, length);
+    }
     MPI_Info_get(copy, "first", 10, text, &found);
     MPI_Comm_set_info(WORLD, info);
     MPI_Info_free(&copy);
@@ -96,6 +101,10 @@ static void errors(void) {
     MPI_Comm_create_errhandler(handler, &errhandler);
     MPI_Comm_set_errhandler(comm, errhandler);
     MPI_Errhandler_free(&errhandler);
+    MPI_Request request;
+    MPI_Comm_idup_with_info(comm, MPI_INFO_NULL, &child, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&child);
     MPI_Comm_dup(comm, &child);
     MPI_Comm_free(&comm);
     say_error("inherited", MPI_Recv(text, 1, MPI_CHAR, size, 0, child, MPI_STATUS_IGNORE));

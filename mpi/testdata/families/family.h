@@ -31,12 +31,19 @@ void environment(void), messages(void), requests(void), datatypes(void), collect
     interfaces(void);
 void random_program(unsigned seed);
 
-// Makes a collective call, or its non-blocking twin and waits, as `background` says.
-#define EITHER(Blocking, Nonblocking, ...)                                                         \
+enum form { BLOCKING, NONBLOCKING, PERSISTENT };
+
+// Makes a collective call to its end, in the way that `form` says.
+#define COLLECTIVE(Blocking, Nonblocking, ...)                                                     \
     do {                                                                                           \
-        MPI_Request request;                                                                       \
-        if (background)                                                                            \
-            Nonblocking(__VA_ARGS__, &request), MPI_Wait(&request, MPI_STATUS_IGNORE);             \
-        else                                                                                       \
+        MPI_Request request = MPI_REQUEST_NULL;                                                    \
+        if (form == BLOCKING)                                                                      \
             Blocking(__VA_ARGS__);                                                                 \
+        else if (form == NONBLOCKING)                                                              \
+            Nonblocking(__VA_ARGS__, &request);                                                    \
+        else                                                                                       \
+            Blocking##_init(__VA_ARGS__, MPI_INFO_NULL, &request), MPI_Start(&request);            \
+        MPI_Wait(&request, MPI_STATUS_IGNORE);                                                     \
+        if (form == PERSISTENT)                                                                    \
+            MPI_Request_free(&request);                                                            \
     } while (0)

@@ -109,32 +109,35 @@ static void random_messages(MPI_Comm comm, int own, int ranks) {
 
 static void random_collective(MPI_Comm comm, int ranks, MPI_Op ordered, MPI_Datatype pair) {
     struct shape s = draw_shape();
-    int root = draw(ranks), background = draw(2), commutes = draw(2), kind = draw(9);
+    int root = draw(ranks);
+    enum form form = draw(2) ? NONBLOCKING : BLOCKING;
+    int commutes = draw(2), kind = draw(9);
     int *out = ints(s.room * ranks, rank), *in = ints(s.room * ranks, rank + 9);
     int count = commutes ? s.plain : s.plain / 2;
     MPI_Op op = commutes ? MPI_SUM : ordered;
     MPI_Datatype element = commutes ? MPI_UNSIGNED : pair;
     if (kind == 0)
-        EITHER(MPI_Bcast, MPI_Ibcast, in, s.count, s.type, root, comm);
+        COLLECTIVE(MPI_Bcast, MPI_Ibcast, in, s.count, s.type, root, comm);
     else if (kind == 1)
-        EITHER(MPI_Gather, MPI_Igather, out, s.plain, MPI_UNSIGNED, in, s.count, s.type, root,
-               comm);
+        COLLECTIVE(MPI_Gather, MPI_Igather, out, s.plain, MPI_UNSIGNED, in, s.count, s.type, root,
+                   comm);
     else if (kind == 2)
-        EITHER(MPI_Scatter, MPI_Iscatter, out, s.count, s.type, in, s.plain, MPI_UNSIGNED, root,
-               comm);
+        COLLECTIVE(MPI_Scatter, MPI_Iscatter, out, s.count, s.type, in, s.plain, MPI_UNSIGNED, root,
+                   comm);
     else if (kind == 3)
-        EITHER(MPI_Allgather, MPI_Iallgather, out, s.count, s.type, in, s.count, s.type, comm);
+        COLLECTIVE(MPI_Allgather, MPI_Iallgather, out, s.count, s.type, in, s.count, s.type, comm);
     else if (kind == 4)
-        EITHER(MPI_Alltoall, MPI_Ialltoall, out, s.plain, MPI_UNSIGNED, in, s.count, s.type, comm);
+        COLLECTIVE(MPI_Alltoall, MPI_Ialltoall, out, s.plain, MPI_UNSIGNED, in, s.count, s.type,
+                   comm);
     else if (kind == 5)
-        EITHER(MPI_Reduce, MPI_Ireduce, out, in, count, element, op, root, comm);
+        COLLECTIVE(MPI_Reduce, MPI_Ireduce, out, in, count, element, op, root, comm);
     else if (kind == 6)
-        EITHER(MPI_Allreduce, MPI_Iallreduce, out, in, count, element, op, comm);
+        COLLECTIVE(MPI_Allreduce, MPI_Iallreduce, out, in, count, element, op, comm);
     else if (kind == 7)
-        EITHER(MPI_Scan, MPI_Iscan, out, in, count, element, op, comm);
+        COLLECTIVE(MPI_Scan, MPI_Iscan, out, in, count, element, op, comm);
     else
-        EITHER(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, out, in, count, element, op,
-               comm);
+        COLLECTIVE(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, out, in, count, element, op,
+                   comm);
     say("collective %d", kind);
     say_ints("data", in, s.room * ranks);
     MPI_Type_free(&s.type);

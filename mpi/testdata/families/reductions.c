@@ -4,14 +4,14 @@
 #include <stdint.h>
 
 // Makes every kind of reduction of a count of a type that is some integers wide.
-static void each_call(int background, MPI_Op op, MPI_Datatype type, int width, int count) {
+static void each_call(enum form form, MPI_Op op, MPI_Datatype type, int width, int count) {
     int share = count / size + 1, room = share * size * width, counts[size];
     int *out = ints(room, rank), *in;
     for (int peer = 0; peer < size; peer++)
         counts[peer] = peer % 3 == 1 ? 0 : share;
 #define REDUCTION(shown, Blocking, Nonblocking, source, ...)                                       \
     in = ints(room, rank + 20);                                                                    \
-    EITHER(Blocking, Nonblocking, source, in, __VA_ARGS__, WORLD);                                 \
+    COLLECTIVE(Blocking, Nonblocking, source, in, __VA_ARGS__, WORLD);                             \
     say_ints(#Blocking, in, (shown)*width);                                                        \
     free(in)
     for (int in_place = 0; in_place < 2; in_place++) {
@@ -82,12 +82,13 @@ void reductions(void) {
     MPI_Op_create(compose, 0, &op);
     MPI_Op_commutative(op, &commutes);
     say("commutes %d", commutes);
-    each_call(0, MPI_SUM, MPI_INT, 1, 1);
-    each_call(1, MPI_BXOR, MPI_INT, 1, 0);
-    each_call(0, MPI_SUM, MPI_INT, 1, 2999);
-    each_call(1, MPI_MAX, MPI_INT, 1, 700);
-    each_call(0, op, gapped, 3, 5);
-    each_call(1, op, pair, 2, 601);
+    each_call(BLOCKING, MPI_SUM, MPI_INT, 1, 1);
+    each_call(NONBLOCKING, MPI_BXOR, MPI_INT, 1, 0);
+    each_call(BLOCKING, MPI_SUM, MPI_INT, 1, 2999);
+    each_call(NONBLOCKING, MPI_MAX, MPI_INT, 1, 700);
+    each_call(BLOCKING, op, gapped, 3, 5);
+    each_call(NONBLOCKING, op, pair, 2, 601);
+    each_call(PERSISTENT, op, pair, 2, 7);
     MPI_Op_free(&op);
     MPI_Type_free(&pair);
     MPI_Type_free(&gapped);

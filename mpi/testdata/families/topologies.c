@@ -19,9 +19,9 @@ static void neighborhood(MPI_Comm comm) {
     MPI_Datatype types[4] = {MPI_INT, MPI_INT, MPI_INT, MPI_INT};
 #define NEIGHBORS(Blocking, Nonblocking, ...)                                                      \
     memset(in, -1, sizeof in);                                                                     \
-    EITHER(Blocking, Nonblocking, out, __VA_ARGS__, comm);                                         \
+    COLLECTIVE(Blocking, Nonblocking, out, __VA_ARGS__, comm);                                     \
     say_ints(#Blocking, in, 8)
-    for (int background = 0; background < 2; background++) {
+    for (enum form form = BLOCKING; form <= PERSISTENT; form++) {
         NEIGHBORS(MPI_Neighbor_allgather, MPI_Ineighbor_allgather, 2, MPI_INT, in, 2, MPI_INT);
         NEIGHBORS(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv, 2, MPI_INT, in, counts, places,
                   MPI_INT);

@@ -51,7 +51,8 @@ end subroutine
 program modules
   use mpi_f08
   implicit none
-  integer, asynchronous :: out(6), in(6)
+  integer, asynchronous :: out(6), in(6), cube(3, 3, 2)
+  character, asynchronous :: letters(3, 3)
   integer :: rank, turn, count
   type(MPI_Request) :: requests(2)
   type(MPI_Status) :: status
@@ -62,6 +63,7 @@ program modules
   call MPI_Init()
   call MPI_Comm_rank(MPI_COMM_WORLD, rank)
   in = 0
+  letters = achar(iachar('a') + rank)
   call MPI_Send_init(out(1:6:2), 3, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD, requests(1))
   call MPI_Recv_init(in(6:1:-2), 3, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD, requests(2))
   do turn = 1, 2
@@ -82,6 +84,19 @@ program modules
   call MPI_Info_set(info, ' key ', ' text ')
   call MPI_Info_get(info, 'key', len(value), value, found)
   if (rank == 0) print '(3a,l2)', '[', value, ']', found
+  count = 3
+  call MPI_Info_get_string(info, 'key', count, value, found)
+  if (rank == 0) print '(3a,i2)', '[', value, ']', count
+
+  call MPI_Allreduce_init(MPI_IN_PLACE, cube(1:3:2, 2:3, :), 8, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, info, requests(1))
+  call MPI_Isendrecv_replace(letters(:, 1:3:2), 6, MPI_CHARACTER, 1 - rank, 0, 1 - rank, 0, MPI_COMM_WORLD, requests(2))
+  do turn = 1, 2
+    cube = turn + rank
+    call MPI_Start(requests(1))
+    call MPI_Waitall(2, requests, MPI_STATUSES_IGNORE)
+  end do
+  call MPI_Request_free(requests(1))
+  if (rank == 0) print '(a,9i2,i3,1x,9a)', 'cube', cube(:, :, 2), sum(cube), letters
   call MPI_Barrier(MPI_COMM_WORLD)
   call with_mpi(MPI_COMM_WORLD%MPI_VAL)
   call MPI_Finalize()
