@@ -13,8 +13,6 @@ const (
 	maxUnits = 3000
 	// leastPart is the size below which a region is not cut short, so that a hot loop stays whole.
 	leastPart = maxUnits / 4
-	// maxInlinedUnits bounds a function that is inlined.
-	maxInlinedUnits = 80
 	// guessedChance is given to a way that was only ever taken in native code. No profile gives this figure.
 	guessedChance = 0.2501
 )
@@ -99,10 +97,6 @@ func (g *grower) discover(pc uint64, room int, extent extent) *body {
 	return f
 }
 
-func fitsLeaf(end *ir.End) bool {
-	return end.Hint != ir.Call && end.Kind != ir.Stop && (end.Kind != ir.Indirect || end.Hint == ir.Return)
-}
-
 // nodes makes and links a function's nodes. Basic blocks overlap where one runs
 // into the start of another; here the first is cut short, or every loop would have
 // a second way in.
@@ -158,42 +152,6 @@ func (g *grower) function(pc uint64) (first *Node, f *body) {
 	}
 	g.room -= f.units
 	nodes := g.nodes(f)
-	for _, n := range nodes {
-		if n.Calls && n.To[ir.Next] != nil && g.room > 0 {
-			g.inline(n)
-		}
-	}
+	g.inlineCalls(nodes)
 	return nodes[0], f
-}
-
-// inline leads a call into a copy of its callee, if that is small and calls
-// nothing. An indirect call keeps its general form for other targets.
-func (g *grower) inline(call *Node) {
-	target := call.Edges[ir.Taken].PC
-	if call.End.Kind == ir.Indirect {
-		profile := g.source.Profile(call.PC())
-		if !profile.Steady {
-			return
-		}
-		target = profile.Target
-	}
-	callee := g.discover(target, maxInlinedUnits, wholeLeaf)
-	if callee == nil || len(callee.starts) == 0 || callee.units > maxInlinedUnits {
-		return
-	}
-	g.room -= callee.units
-	nodes := g.nodes(callee)
-	for _, n := range nodes {
-		n.Inlined = true
-		if n.End.Kind == ir.Indirect {
-			n.To[ir.Taken], n.Chance[ir.Taken] = call.To[ir.Next], 1
-		}
-	}
-	call.To[ir.Taken], call.Chance = nodes[0], [2]float32{ir.Taken: 1}
-	call.Calls = call.End.Kind != ir.Jump
-	if call.End.Forks() {
-		call.Chance = unknownChance
-	} else if !call.Calls {
-		call.To[ir.Next] = nil
-	}
 }

@@ -136,13 +136,18 @@ func (r *Region) correctGuesses() {
 // warmShare is the part of the busiest node's runs that makes a loop warm, however rare the way to it.
 const warmShare = 8
 
-func (r *Region) markCold() {
-	var most uint32
-	for _, n := range r.Nodes {
+// mostRuns returns those of the busiest node. An inlined one has other callers' too, and so does not count.
+func mostRuns(nodes []*Node) (most uint32) {
+	for _, n := range nodes {
 		if !n.Inlined {
 			most = max(most, n.runs)
 		}
 	}
+	return most
+}
+
+func (r *Region) markCold() {
+	most := mostRuns(r.Nodes)
 	for _, n := range r.Nodes[1:] {
 		n.Cold = !n.opens && (!n.Heads() || n.peeled) || n.Inlined || n.runs <= most/warmShare
 	}
