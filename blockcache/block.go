@@ -138,6 +138,7 @@ func (c *Cache) expectReturn(call *block) {
 	defer c.translating.Unlock()
 	if next := c.trustedBlock(back.pc); next != nil {
 		next.joinFunction(call)
+		next.followsCall = true
 		back.link.Store(next)
 	}
 }

@@ -18,8 +18,8 @@ type heat struct {
 	function atomic.Pointer[block]
 	tally
 	// These are guarded by the cache's lock. asked says that the block has turned hot and waits for code.
-	regrown uint8
-	asked   bool
+	regrown            uint8
+	asked, followsCall bool
 }
 
 // tally counts a block's runs by closures. Threads race to update it: a lost count

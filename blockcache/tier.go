@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/coremesh/coremesh/translate/cpu"
+	"github.com/coremesh/coremesh/translate/ir"
 	"github.com/coremesh/coremesh/translate/native"
 	"github.com/coremesh/coremesh/translate/region"
 	"github.com/coremesh/coremesh/translate/region/ssa"
@@ -16,10 +17,10 @@ const (
 	// More blocks than this miss the host's caches, the more the more there are, so compiling pays
 	// sooner. A profile still needs some runs.
 	manyBlocks, leastHotAfter = 1 << 14, 24
-	// A region is compiled again when more of its function turns hot. That takes another
-	// HotAfter runs of its blocks for every so many units in it, so compiling never costs
-	// much more than the closures have.
-	unitsPerWait = 8
+	// A region is compiled again when more of its function turns hot, once closures have done the work of
+	// HotAfter runs of all its units. So compiling never costs much more than they have. A block costs them as
+	// much as leastBlockWork units, however short it is, and rounding a float as much as roundingWork.
+	leastBlockWork, roundingWork = 8, 12
 	// maxRegrowth is how often one block may be the cause of that.
 	maxRegrowth = 3
 	// maxReshaping is how often all of its compiled blocks together may be.
@@ -44,8 +45,8 @@ type nativeTier struct {
 
 // history is what has become of the regions that start at one block.
 type history struct {
-	// units is the size of the latest, and waits counts the times that its function has turned hot since.
-	units, waits                 uint32
+	// units is the size of the latest, and work sums that of the blocks that have turned hot since.
+	units, work                  uint32
 	misspeculations, overreaches uint32
 	reshaped                     uint8
 	pending                      *job // or nil
@@ -112,6 +113,8 @@ func (t *nativeTier) supply(b *block, s *cpu.State, linked bool) {
 	pending := t.pendingFor(b)
 	askedBefore, due := b.asked, pending == nil && t.isDue(b, s, linked)
 	b.asked = pending != nil || due
+	// A return misses its gate where the call was inlined. Compiled anew, the function may never leave its copy.
+	linked = linked && !b.followsCall
 	t.cache.translating.Unlock()
 	switch {
 	case due && b.trusted:
@@ -134,13 +137,24 @@ func (t *nativeTier) pendingFor(b *block) *job {
 // isDue counts a time that a block has turned hot, and reports whether it is to be compiled now.
 func (t *nativeTier) isDue(b *block, s *cpu.State, linked bool) bool {
 	h, entry := t.historyOf(b.start()), b.entry.Load()
-	h.waits++
-	if entry != nil && entry.Admits(s) && (entry.Linked || !linked) || h.waits <= h.units/unitsPerWait {
+	h.work += b.work()
+	if entry != nil && entry.Admits(s) && (entry.Linked || !linked) || h.work <= h.units {
 		return false
 	}
-	h.waits = 0
+	h.work = 0
 	b.markEntered()
 	return true
+}
+
+// work estimates what a run of the block costs closures, in units on integers.
+func (b *block) work() uint32 {
+	work := max(uint32(b.edges[ir.Next].instructions), leastBlockWork)
+	if source := b.source.Load(); source != nil {
+		for i := range source.Insts {
+			work += roundingWork * uint32(ir.Bit(source.Insts[i].Op.Rounds()))
+		}
+	}
+	return work
 }
 
 // submitMutable gathers a region at once, while the core's memory holds still.
@@ -153,15 +167,13 @@ func (t *nativeTier) submitMutable(b *block, s *cpu.State) {
 }
 
 // hearOf learns from an exit that has led to a block.
-func (t *nativeTier) hearOf(exit *native.Exit, spent bool, next *block, s *cpu.State) {
-	switch {
-	case exit.Cause == ssa.Misspeculated:
+func (t *nativeTier) hearOf(exit *native.Exit, next *block) {
+	switch exit.Cause {
+	case ssa.Misspeculated:
 		t.misspeculated(exit)
-	case exit.Cause == ssa.Overreached:
+	case ssa.Overreached:
 		next.markCramped()
 		t.misspeculated(exit)
-	case exit.Cause == ssa.Arrived && !spent && next.isCovered():
-		t.want(next, s, true)
 	}
 	if next.trusted && exit.Inside && next.function.Load() == nil {
 		if from := t.cache.findTrusted(exit.Region); from != nil {

@@ -102,9 +102,14 @@ func (w *Worker) runToExit(c *Cache, s *cpu.State, pauseAt, deadline uint64) {
 
 func badFetch(s *cpu.State) cpu.Exit { return cpu.Exit{Reason: cpu.BadFetch, Address: s.PC} }
 
-// wayToEntry is how many blocks of compiled code closures may run, on their way to an entry, before
-// those blocks want entries of their own. They may run one more for every cyclesPerBlock that native code has just run.
-const wayToEntry, cyclesPerBlock = 12, 4096
+const (
+	// wayToEntry is how many blocks of compiled code closures may run, on their way to an entry, before those blocks want entries
+	// of their own. Native code earns one more for every cyclesPerBlock that it runs, up to mostEarned.
+	wayToEntry, cyclesPerBlock, mostEarned = 12, 4096, 256
+	// missingGate is what it costs of those to come back to Go for want of a gate. Most slices end in a few such trips, and a
+	// region that started there would keep its core in loops that are entered in their middle.
+	missingGate = 8
+)
 
 // shortStay is the number of cycles that closures run in the time of a trip into native code and out.
 const shortStay = 24
@@ -129,7 +134,7 @@ func (w *Worker) runNative(t *nativeTier, b *block, s *cpu.State, deadline uint6
 		}
 		from, before := b, s.Cycles
 		exit, spent := entry.Run(w.stack, s, deadline)
-		w.streak = -int((s.Cycles - before) / cyclesPerBlock)
+		w.streak = max(min(w.streak, 0)-int((s.Cycles-before)/cyclesPerBlock), -mostEarned)
 		expired := expires(s, exit.Checkpoint, w.pauseAt)
 		if expired {
 			return nil
@@ -141,11 +146,16 @@ func (w *Worker) runNative(t *nativeTier, b *block, s *cpu.State, deadline uint6
 		if b == nil {
 			return nil
 		}
-		t.hearOf(exit, spent, b, s)
-		if exit.Cause != ssa.Arrived {
-			break
-		}
-		if s.Cycles-before < shortStay && !spent && !b.isCovered() {
+		t.hearOf(exit, b)
+		switch {
+		case exit.Cause != ssa.Arrived:
+			return b
+		case spent:
+		case b.isCovered() && w.streak <= -missingGate:
+			w.streak += missingGate
+		case b.isCovered():
+			t.want(b, s, true)
+		case s.Cycles-before < shortStay:
 			from.shunEntry(t.hotAfter.Load())
 		}
 	}
