@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/coremesh/coremesh/translate/ir"
 	"github.com/coremesh/coremesh/translate/native"
 	"github.com/coremesh/coremesh/translate/native/amd64/asm"
@@ -48,6 +50,8 @@ func (n *suspects) mayPrecede(s *native.Step) bool {
 		return spares && !n.results.Has(s.Places[0])
 	case s.Exit != nil:
 		return false
+	case s.Op == ir.Store:
+		return !n.results.Has(s.Places[1]) && !slices.ContainsFunc(n.products, func(p product) bool { return !p.y.IsReg() })
 	case isArithmetic(s.Op):
 		return s.Type == n.t && dst&n.witnesses&^operandsOf(s) == 0
 	}

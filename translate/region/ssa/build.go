@@ -123,6 +123,9 @@ func (b *Builder) buildNode(n *region.Node) {
 	if n.Resumes != nil {
 		b.openEntry(n.Resumes)
 	}
+	if n.Heads() {
+		b.narrowLimits(n.Loop)
+	}
 	if n.Heads() || n.Hidden > 0 && b.untested+n.Hidden > region.Margin {
 		b.testCounter(b.exit(Arrived, b.unit))
 	}

@@ -12,11 +12,7 @@ import (
 func (b *Builder) float(in *ir.Inst) *Value {
 	args := b.operands(in)
 	if in.Op == ir.FloatToBits || in.Op == ir.FloatFromBits {
-		v := b.plain(in, args)
-		if args[0].IsConst() && in.Type.IsFloat() {
-			v.Range = exactFloat(in.Type, args[0].Const)
-		}
-		return v
+		return b.reinterpret(in, args[0])
 	}
 	for i, arg := range in.Args {
 		if arg.Type == ir.F32 && !boxed().Holds(args[i].Range) {
@@ -60,6 +56,23 @@ func (b *Builder) float(in *ir.Inst) *Value {
 		v.SeeksNaN = true
 	default:
 		return b.pure(Shape{Op: Canonical, Type: in.Type}, [4]*Value{v})
+	}
+	return v
+}
+
+// reinterpret adds a FloatToBits or a FloatFromBits, unless that only undoes the other: the host takes long to pass bits between
+// its kinds of register, and libm does so all the time.
+func (b *Builder) reinterpret(in *ir.Inst, x *Value) *Value {
+	size := in.Type.Size()
+	switch from := low(x, size); {
+	case in.Op == ir.FloatToBits && x.is(ir.FloatFromBits) && x.Type.Size() == size:
+		return b.fit(in.Type, x.Args[0])
+	case in.Op == ir.FloatFromBits && from.is(ir.FloatToBits) && from.Type.Size() == size && (in.Type == ir.F64 || boxed().Holds(from.Args[0].Range)):
+		return from.Args[0]
+	}
+	v := b.pure(Shape{Op: in.Op, Type: in.Type, Operands: in.Args[0].Type}, [4]*Value{x})
+	if x.IsConst() && in.Type.IsFloat() {
+		v.Range = exactFloat(in.Type, x.Const)
 	}
 	return v
 }

@@ -1,8 +1,6 @@
 package ssa
 
 import (
-	"slices"
-
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
 	"github.com/coremesh/coremesh/translate/region"
@@ -222,25 +220,6 @@ func (b *Builder) varying(loop *region.Loop) (varies SlotSet) {
 		varies.AddAll(b.written)
 	}
 	return varies
-}
-
-// wordWrites returns the slots that a loop gives extended words, and those that it likely gives more.
-func (b *Builder) wordWrites(loop *region.Loop) (extended, wide SlotSet) {
-	if b.f.Word != ir.I64 || loop.Calls {
-		return extended, wide
-	}
-	for _, n := range loop.Nodes {
-		for i := range n.Insts {
-			switch in := &n.Insts[i]; {
-			case in.Type != ir.I64 || in.Dst >= cpu.FirstTemp:
-			case in.Op == ir.Extend && in.Size == 4 && in.Signed:
-				extended.add(in.Dst)
-			case in.Op == ir.Load && in.Size == 8, slices.Contains([]ir.Op{ir.Add, ir.AddScaled, ir.Sub, ir.Mul, ir.ShiftLeft}, in.Op):
-				wide.add(in.Dst)
-			}
-		}
-	}
-	return extended, wide
 }
 
 // closeLoop ends the block with a jump back to a header.

@@ -74,6 +74,9 @@ func (s *scheduler) visit(b *Block) {
 	for b.Ending == Jumps && tests > 0 && (s.old[tests-1].Op == Check || s.old[tests-1].Op == TestCounter) {
 		tests--
 	}
+	if !s.traits().OnlyDefaultNaN {
+		b.markEarly(s.old)
+	}
 	s.place(s.old[:tests])
 	for i, v := range b.Out {
 		b.Out[i] = s.computed(v)
@@ -89,11 +92,41 @@ func (s *scheduler) visit(b *Block) {
 
 func (s *scheduler) place(values []*Value) {
 	for _, v := range values {
-		if v.Deferred {
-			continue
+		if !v.Deferred {
+			s.fuseMask(v)
+			s.put(v)
+		} else if v.early {
+			s.computed(v)
 		}
-		s.fuseMask(v)
-		s.put(v)
+	}
+}
+
+// markEarly finds the Canonicals among a block's values that code needs before the next exit. If they keep their places,
+// one test for NaNs can serve for several, and for all that flow into one result.
+func (b *Block) markEarly(values []*Value) {
+	latest, beforeExit := int32(-1), int32(-1) // the IDs of Canonicals
+	need := func(v *Value) {
+		if v.Op == Canonical && v.Block == b && v.ID > beforeExit {
+			v.early = true
+		}
+	}
+	for _, v := range values {
+		switch {
+		case v.Op == Canonical:
+			latest = v.ID
+		case v.Exit != nil:
+			beforeExit = latest
+		case v.Op == ir.Store:
+			need(v.Args[1])
+		}
+	}
+	for _, v := range b.Out {
+		need(v)
+	}
+	if b.SettlesSlots() {
+		for _, bound := range b.Exit.Slots {
+			need(bound.Value)
+		}
 	}
 }
 

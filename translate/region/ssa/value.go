@@ -85,6 +85,7 @@ type Value struct {
 
 	// opaque values must not be traced to their operands, which an Entry could not supply.
 	opaque, live bool
+	early        bool   // a cheap value that is computed where it was made
 	depth        uint8  // of the ops that could be deferred with it
 	user, other  *Value // list the pure values by their first operands
 }
