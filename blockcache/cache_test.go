@@ -1,6 +1,7 @@
 package blockcache
 
 import (
+	"cmp"
 	"encoding/binary"
 	"strings"
 	"testing"
@@ -36,7 +37,7 @@ func newTestCore(t *testing.T, config Config, words ...uint32) testCore {
 		t.Fatal(err)
 	}
 	code, _ := binary.Append(nil, binary.LittleEndian, words)
-	config.Arch, config.Costs, config.Code = riscv.RV32(), cpu.UnitCosts(), []Segment{{Address: codeStart, Bytes: code}}
+	config.Arch, config.Costs, config.Code = cmp.Or(config.Arch, riscv.RV32()), cpu.UnitCosts(), []Segment{{Address: codeStart, Bytes: code}}
 	config.Layout = cpu.Layout{Readable: cpu.Range{Start: codeStart, End: ramEnd}, Writable: cpu.Range{Start: dataStart, End: ramEnd}}
 	c := testCore{cpu.At(memory), New(config), NewWorker()}
 	c.PC = codeStart
@@ -89,7 +90,7 @@ func TestAReturnWithoutACallMayLeadOutOfTheCode(t *testing.T) {
 
 func TestAChainOfInvalidArithmeticGivesTheDefaultNaN(t *testing.T) {
 	const (
-		f0, f1, f2           = 32, 33, 34
+		f1, f2               = f0 + 1, f0 + 2
 		subtract             = 0x0a007153 // fsub.d f2, f0, f0
 		multiply             = 0x12117153 // fmul.d f2, f2, f1
 		defaultNaN, infinity = 0x7ff8 << 48, 0x7ff0 << 48
@@ -105,7 +106,7 @@ func TestAChainOfInvalidArithmeticGivesTheDefaultNaN(t *testing.T) {
 }
 
 func TestClassifyingASignallingNaNRaisesNothing(t *testing.T) {
-	const f0, classify, signalling = 32, 0xe2001553, 0x7ff0<<48 | 1 // fclass.d a0, f0
+	const classify, signalling = 0xe2001553, 0x7ff0<<48 | 1 // fclass.d a0, f0
 	c := newTestCore(t, Config{Native: true, HotAfter: 2}, classify, leave)
 	for i := range 10 {
 		c.PC, c.Reg[ra], c.Reg[f0] = codeStart, dataStart, signalling

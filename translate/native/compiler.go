@@ -75,7 +75,7 @@ type compiler struct {
 	// The rest is memory to use again.
 	steps         []Step
 	arrivals      []arrival
-	transfers     []transfer
+	parallelMoves []parallelMove
 	someBindings  []binding
 	someAdjusted  []term
 	someConstants []constant

@@ -152,7 +152,7 @@ func (c *compiler) chooseForCalls() {
 
 // pressureIn returns the most values of a class that are live at once in a loop.
 func (c *compiler) pressureIn(header *ssa.Block, class Class) (most int32) {
-	for _, b := range c.f.Blocks[header.Index : header.LastOfLoop()+1] {
+	for _, b := range c.f.BlocksOfLoop(header) {
 		if (!b.Cold || header.Cold) && header.Loop.Contains(b.Loop) {
 			most = max(most, c.plans[b.Index].pressure[class])
 		}

@@ -37,6 +37,14 @@ func TestACountedLoopTestsItsLimitOnceForAllCopies(t *testing.T) {
 	expect(t, inLoop(passes(t, scaling()...)["schedule"]), map[string]int{`= float_mul `: 4, `branch `: 2})
 }
 
+func TestALoopOnWordsExtendsNoneToTestItsLimit(t *testing.T) {
+	forms := passes(t,
+		0x0015051b, // addiw a0, a0, 1
+		0xfeb54ee3, // blt a0, a1, .-4
+		leave)
+	expect(t, inLoop(forms["schedule"]), map[string]int{`branch .*\[i32 `: 2, `branch .*\[i64 `: 0})
+}
+
 func TestALoadThatOnlyOneOpNeedsIsFused(t *testing.T) {
 	if _, fuses := host.New(&ir.Target{}).(native.LoadFuser); !fuses {
 		t.Skip("this host fuses no loads")

@@ -6,8 +6,8 @@ import (
 	"github.com/coremesh/coremesh/translate/region/ssa"
 )
 
-// transfer is one of some moves that take effect at once.
-type transfer struct {
+// parallelMove is one of some that take effect at once.
+type parallelMove struct {
 	dst, src Place
 	bits     uint64
 }
@@ -17,15 +17,15 @@ func (c *compiler) send(dst Place, v *ssa.Value, from holding) {
 	switch {
 	case dst == nowhere:
 	case v.IsConst():
-		c.transfers = append(c.transfers, transfer{dst, Immediate, v.Const})
+		c.parallelMoves = append(c.parallelMoves, parallelMove{dst, Immediate, v.Const})
 	case dst != from.reg && dst != from.cell:
-		c.transfers = append(c.transfers, transfer{dst: dst, src: from.nearest()})
+		c.parallelMoves = append(c.parallelMoves, parallelMove{dst: dst, src: from.nearest()})
 	}
 }
 
 // shuffle makes the moves that send has asked for, in an order in which none harms another.
 func (c *compiler) shuffle() {
-	pending := c.transfers
+	pending := c.parallelMoves
 	for _, t := range pending {
 		c.readers[t.src]++
 	}
@@ -46,14 +46,14 @@ func (c *compiler) shuffle() {
 		}
 		pending = blocked
 	}
-	c.transfers = c.transfers[:0]
+	c.parallelMoves = c.parallelMoves[:0]
 }
 
 // breakCycle sets aside what one of the moves would overwrite.
-func (c *compiler) breakCycle(cycles []transfer) {
+func (c *compiler) breakCycle(cycles []parallelMove) {
 	blocking, aside := cycles[0].dst, Cell(swapCell)
-	if !slices.ContainsFunc(cycles, func(t transfer) bool { return t.dst.IsCell() && t.src.IsCell() }) {
-		blocking = cycles[slices.IndexFunc(cycles, func(t transfer) bool { return t.dst.IsRegister() })].dst
+	if !slices.ContainsFunc(cycles, func(t parallelMove) bool { return t.dst.IsCell() && t.src.IsCell() }) {
+		blocking = cycles[slices.IndexFunc(cycles, func(t parallelMove) bool { return t.dst.IsRegister() })].dst
 		aside = c.registers.Scratch[Integers]
 		if c.registers.Free[Floats].Has(blocking) {
 			aside = c.registers.Scratch[Floats]

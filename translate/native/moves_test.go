@@ -18,9 +18,9 @@ func TestShuffledMovesTakeEffectAtOnce(t *testing.T) {
 		want := held
 		for _, dst := range places {
 			if src := places[r.IntN(len(places))]; r.IntN(8) == 0 {
-				c.transfers, want[dst] = append(c.transfers, transfer{dst, Immediate, 1000}), 1000
+				c.parallelMoves, want[dst] = append(c.parallelMoves, parallelMove{dst, Immediate, 1000}), 1000
 			} else if src != dst {
-				c.transfers, want[dst] = append(c.transfers, transfer{dst: dst, src: src}), held[src]
+				c.parallelMoves, want[dst] = append(c.parallelMoves, parallelMove{dst: dst, src: src}), held[src]
 			}
 		}
 		c.shuffle()

@@ -161,6 +161,21 @@ func TestOnlyAStoredFloatIsMadeCanonical(t *testing.T) {
 	expect(t, forms["schedule"], map[string]int{`= canonical `: ifAnyNaN(1), `= float_`: 3})
 }
 
+func TestResultsThatAreStoredTogetherAreMadeCanonicalTogether(t *testing.T) {
+	forms := passes(t,
+		0x02207253, // fadd.d f4, f0, f2
+		0x0a1072d3, // fsub.d f5, f0, f1
+		0x00413827, // fsd f4, 16(sp)
+		0x00513c27, // fsd f5, 24(sp)
+		leave)
+	expect(t, forms["schedule"], map[string]int{`= canonical `: ifAnyNaN(2), `store .*\n.*= canonical `: 0})
+}
+
+func TestBitsThatComeBackAsTheyWentStayAFloat(t *testing.T) {
+	const toBits, back, forget = 0xe2000553, 0xf20501d3, 0x00000513 // fmv.x.d a0, f0; fmv.d.x f3, a0; li a0, 0
+	expect(t, passes(t, toBits, back, forget, leave)["schedule"], map[string]int{`_bits`: 0})
+}
+
 func TestFlagsThatAreOnlyPutBackAreNeverRead(t *testing.T) {
 	const save, restore, forget = 0x00102773, 0x00171073, 0x00000713 // frflags a4; fsflags a4; li a4, 0
 	const quiet, root = 0xa2b517d3, 0x5a057553                       // flt.d a5, fa0, fa1; fsqrt.d fa0, fa0

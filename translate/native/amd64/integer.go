@@ -103,11 +103,9 @@ func (e *emitter) multiply(s *native.Step) {
 	e.copy(result(s), asm.R(work))
 }
 
-func constantCount(s *native.Step) uint8 { return uint8(s.Args[1].Const & (s.Type.Bits() - 1)) }
-
 func (e *emitter) shift(s *native.Step, op asm.Shift) {
 	size, x, dst := s.Type.Size(), operand(s, 0), result(s)
-	switch count := constantCount(s); {
+	switch count := s.Count(); {
 	case s.Places[1] != native.Immediate:
 		e.ShiftX(op, size, dst, x, register(s, 1))
 	case op == asm.Left && count == 1 && x.IsReg():
@@ -121,7 +119,7 @@ func (e *emitter) shift(s *native.Step, op asm.Shift) {
 func (e *emitter) rotate(s *native.Step) {
 	size, x := s.Type.Size(), operand(s, 0)
 	if s.Places[1] == native.Immediate {
-		e.RotateX(size, result(s), x, constantCount(s))
+		e.RotateX(size, result(s), x, s.Count())
 		return
 	}
 	e.Load(4, asm.RAX, operand(s, 1))

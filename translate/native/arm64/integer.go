@@ -26,22 +26,18 @@ func arithmeticOf(op ir.Op) asm.Op {
 	return 0
 }
 
-func isShift(op ir.Op) bool { return ir.ShiftLeft <= op && op <= ir.RotateRight }
-
 func shiftOf(op ir.Op) asm.Shift {
 	return [...]asm.Shift{asm.Left, asm.Right, asm.RightSigned, asm.Rotate}[op-ir.ShiftLeft]
 }
-
-func constantCount(v *ssa.Value) uint8 { return uint8(v.Args[1].Const & (v.Type.Bits() - 1)) }
 
 // integer emits an op that Folds.
 func (e *emitter) integer(s *native.Step) {
 	switch size, dst, x, y := s.Type.Size(), result(s), register(s, 0), register(s, 1); {
 	case arithmeticOf(s.Op) != 0:
 		e.arithmetic(s)
-	case isShift(s.Op) && s.Places[1] == native.Immediate:
-		e.ShiftBy(shiftOf(s.Op), size, dst, x, constantCount(s.Value))
-	case isShift(s.Op):
+	case ssa.IsShift(s.Op) && s.Places[1] == native.Immediate:
+		e.ShiftBy(shiftOf(s.Op), size, dst, x, s.Count())
+	case ssa.IsShift(s.Op):
 		e.Op(shiftOf(s.Op).ByRegister(), size, dst, x, y)
 	case s.Op == ir.Extend:
 		e.extend(s, x)

@@ -85,8 +85,8 @@ func absorb(s *ssa.Selection, v, other *ssa.Value) bool {
 		return false
 	case other.Op == ir.Extend && isSum && other.Type.Size() >= v.Type.Size() && other.Size < v.Type.Size() && v.Scale <= mostAfterExtension:
 		v.Size, v.Signed = other.Size, other.Signed
-	case isShift(other.Op) && other.Type == v.Type && other.Args[1].IsConst() && v.Op != ir.AddScaled && (other.Op != ir.RotateRight || !isSum):
-		v.Scale = constantCount(other)
+	case ssa.IsShift(other.Op) && other.Type == v.Type && other.Args[1].IsConst() && v.Op != ir.AddScaled && (other.Op != ir.RotateRight || !isSum):
+		v.Scale = other.Count()
 	default:
 		return false
 	}
@@ -109,7 +109,7 @@ func immediateOf(v *ssa.Value, i int) (op asm.Op, size asm.Size, ok bool) {
 		return testOf(v), v.Operands.Size(), true
 	case i == 1 && v.Op == ir.AddToTable:
 		return asm.Add, v.Size, true
-	case i == 1 && (isShift(v.Op) || isInversion(v)), i == 0 && isField(v), v.Op == ir.AddCycles, v.Op == ir.CallRoutine:
+	case i == 1 && (ssa.IsShift(v.Op) || isInversion(v)), i == 0 && isField(v), v.Op == ir.AddCycles, v.Op == ir.CallRoutine:
 		return 0, 0, true
 	case i >= 2 && v.Op == ir.Select:
 		return 0, 0, constant <= 1

@@ -45,8 +45,8 @@ type surveyor struct {
 
 // coverDrift checks before a loop the addresses that drift in it.
 func (c *checker) coverDrift(header *Block, test *Value) {
-	blocks := c.Blocks[header.Index : header.LastOfLoop()+1]
-	if header.Loop.Header.Cramped || slices.ContainsFunc(blocks, func(b *Block) bool { return b.Entry != nil }) {
+	blocks := c.BlocksOfLoop(header)
+	if header.Loop.Header.Cramped || slices.ContainsFunc(blocks, hasEntry) {
 		return
 	}
 	s := &c.surveyor

@@ -72,6 +72,22 @@ type Block struct {
 	depth     int
 }
 
+// lastOfLoop returns the index of the last block in a header's loop.
+func (b *Block) lastOfLoop() (last int) {
+	last = b.Index
+	for _, latch := range b.Preds {
+		last = max(last, latch.Index)
+	}
+	return last
+}
+
+// BlocksOfLoop returns those from a header to the last in its loop.
+func (f *Func) BlocksOfLoop(header *Block) []*Block {
+	return f.Blocks[header.Index : header.lastOfLoop()+1]
+}
+
+func hasEntry(b *Block) bool { return b.Entry != nil }
+
 // SettlesSlots reports whether the block's own code puts the slots of its Exit in their places. For an exit
 // that is taken as a rule, such as to a device, that is quicker than a table.
 func (b *Block) SettlesSlots() bool { return b.Ending == Leaves || b.Ending == Exits && !b.Cold }

@@ -45,20 +45,11 @@ func usual(n *need, header *Block) (within Interval, ok bool) {
 	return within, ok && !within.Empty()
 }
 
-// LastOfLoop returns the index of the last block in a header's loop.
-func (b *Block) LastOfLoop() (last int) {
-	last = b.Index
-	for _, latch := range b.Preds {
-		last = max(last, latch.Index)
-	}
-	return last
-}
-
 // usualNeeds yields the open needs of the ops that usually run in a loop, but for those of constants.
 func (c *checker) usualNeeds(header *Block) iter.Seq[*need] {
 	return func(yield func(*need) bool) {
 		first, _ := slices.BinarySearchFunc(c.all, header.Index, func(n *need, index int) int { return n.op.Block.Index - index })
-		last := header.LastOfLoop()
+		last := header.lastOfLoop()
 		for _, n := range c.all[first:] {
 			if n.op.Block.Index > last || n.isUsualIn(header) && !n.root.IsConst() && !yield(n) {
 				return

@@ -53,7 +53,7 @@ func (s *Selection) reset(of *scheduler) {
 // enter goes on to the next block.
 func (s *Selection) enter(b *Block) {
 	f, barrier := s.scheduler.Func, int32(0)
-	if b.Entry != nil || b.dominator == nil || b.Heads && slices.ContainsFunc(f.Blocks[b.Index:b.LastOfLoop()+1], hasEntry) {
+	if b.Entry != nil || b.dominator == nil || b.Heads && slices.ContainsFunc(f.BlocksOfLoop(b), hasEntry) {
 		barrier = f.Values
 	} else if b.Heads {
 		s.header, s.hoisted = b, s.hoisted[:0]
@@ -66,8 +66,6 @@ func (s *Selection) enter(b *Block) {
 	s.barriers = append(s.barriers, barrier)
 }
 
-func hasEntry(b *Block) bool { return b.Entry != nil }
-
 // Pending returns an operand if no code has computed it yet, or else nil. An op that takes over its work spares it a place.
 func (s *Selection) Pending(v *Value) *Value {
 	if v != nil && s.scheduler.atHand(v).Deferred {
@@ -78,7 +76,7 @@ func (s *Selection) Pending(v *Value) *Value {
 
 func (s *Selection) isInLoop() bool {
 	b := s.scheduler.block
-	return s.header != nil && b.Loop == s.header.Loop && b.Index <= s.header.LastOfLoop() && s.scheduler.dominates(s.header)
+	return s.header != nil && b.Loop == s.header.Loop && b.Index <= s.header.lastOfLoop() && s.scheduler.dominates(s.header)
 }
 
 // Hoists reports whether a value that is shared now, and has no operands, is computed before the current loop.

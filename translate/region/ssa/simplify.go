@@ -154,17 +154,18 @@ func (b *Builder) binary(op ir.Op, t ir.Type, x, y *Value) *Value {
 	if simpler != nil {
 		return simpler
 	}
-	if isShift(op) && y.is(ir.And) && y.Args[1].isConst(t.Bits()-1) {
+	if IsShift(op) && y.is(ir.And) && y.Args[1].isConst(t.Bits()-1) {
 		y = y.Args[0]
 	}
 	return b.pure(s, [4]*Value{x, y})
 }
 
-func isShift(op ir.Op) bool { return ir.ShiftLeft <= op && op <= ir.RotateRight }
+// IsShift reports whether an op shifts or rotates.
+func IsShift(op ir.Op) bool { return ir.ShiftLeft <= op && op <= ir.RotateRight }
 
 // simplifyWithConst returns nil if it knows nothing simpler.
 func (b *Builder) simplifyWithConst(op ir.Op, t ir.Type, x *Value, c uint64) *Value {
-	if isShift(op) && c >= t.Bits() {
+	if IsShift(op) && c >= t.Bits() {
 		return b.withConst(op, t, x, c%t.Bits())
 	}
 	switch {

@@ -134,6 +134,9 @@ func (v *Value) SwapsOperands() bool {
 	return v.Op == ir.FloatAdd || v.Op == ir.FloatMul || v.Op == ir.FloatMulAdd || v.Op < Const && v.Op.Commutes()
 }
 
+// Count returns that of a shift by a constant.
+func (v *Value) Count() uint8 { return uint8(v.Args[1].Const & (v.Type.Bits() - 1)) }
+
 // Fuse makes the op do the load that is its second operand. That operand becomes the load's own, and the load has no Block.
 func (v *Value) Fuse() {
 	v.Fused, v.Args[1] = v.Args[1], v.Args[1].Args[0]

@@ -52,7 +52,6 @@ type kind uint8
 const (
 	register kind = iota
 	memory
-	baseless
 	immediate
 )
 
@@ -68,11 +67,6 @@ func Mem(base Reg, displacement int32) Operand { return Indexed(base, RSP, 0, di
 // Indexed returns the memory at base + index<<scale + displacement.
 func Indexed(base, index Reg, scale uint8, displacement int32) Operand {
 	return Operand{memory, base, index, scale, displacement}
-}
-
-// Scaled returns the memory at index<<scale + displacement.
-func Scaled(index Reg, scale uint8, displacement int32) Operand {
-	return Operand{baseless, RBP, index, scale, displacement}
 }
 
 // IsReg reports whether o is a register.
@@ -116,11 +110,6 @@ func (a *Assembler) modRM(reg Reg, rm Operand, short bool) {
 	field, base := byte(reg&7)<<3, byte(rm.Reg&7)
 	if rm.IsReg() {
 		a.bytes(0xc0 | field | base)
-		return
-	}
-	if rm.kind == baseless {
-		a.bytes(field|byte(RSP), rm.scale<<6|byte(rm.index&7)<<3|base)
-		a.word(rm.Value)
 		return
 	}
 	mod := byte(0x80)

@@ -37,7 +37,6 @@ func TestInstructionsDecodeAsMeant(t *testing.T) {
 		"movsxd rax, r10d":               func(a *Assembler) { a.Extend(8, RAX, 4, true, R(R10)) },
 		"mov r12, 0x100000000":           func(a *Assembler) { a.Const(R12, 1<<32) },
 		"movbe edx, dword ptr [r12]":     func(a *Assembler) { a.LoadSwapped(4, RDX, Mem(R12, 0)) },
-		"lea esi, ptr [4*r11+0x10]":      func(a *Assembler) { a.Lea(4, RSI, Scaled(R11, 2, 16)) },
 		"setb bpl":                       func(a *Assembler) { a.Set(Below, RBP) },
 		"cmovl r14d, ecx":                func(a *Assembler) { a.MoveIf(Less, 4, R14, R(RCX)) },
 		"idiv r9":                        func(a *Assembler) { a.Apply(DivSigned, 8, R(R9)) },
