@@ -5,6 +5,7 @@ import (
 
 	"github.com/coremesh/coremesh/machine/internal/memory"
 	"github.com/coremesh/coremesh/machine/internal/meter"
+	"github.com/coremesh/coremesh/machine/internal/program"
 	"github.com/coremesh/coremesh/machine/internal/tally"
 	"github.com/coremesh/coremesh/machine/result"
 )
@@ -44,7 +45,7 @@ func (m *Machine) result(wall time.Duration) Result {
 	r := Result{
 		Outcome: m.ending.outcome, ExitCode: m.ending.exitCode, Report: m.ending.report, Warnings: m.warnings.Lines(),
 		Time: m.Now(), Cores: make([]CoreResult, len(m.cores)), Regions: []RegionResult{},
-		Host: tally.Host(m.loader.Programs[0].Cache(memory.Data).Native(), m.executed(), wall, m.scheduler.ParallelTime(), m.loader.SharedBytes()),
+		Host: tally.Host(m.loader.Programs[0].Cache(program.Plain, memory.Data).Native(), m.executed(), wall, m.scheduler.ParallelTime(), m.loader.SharedBytes()),
 	}
 	r.Host.Threads, r.Host.Limit = m.config.Threads, m.ending.hostLimit
 	last := 0

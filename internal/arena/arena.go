@@ -50,7 +50,7 @@ func New(count, chipSlots, size int, content Content) (*Arena, error) {
 		a.Close()
 		return nil, fmt.Errorf("cannot map the program into %d cores (%w): use fewer, or raise vm.max_map_count", count, err)
 	}
-	keepPagesSmall(a.memory)
+	KeepPagesSmall(a.memory)
 	return a, nil
 }
 

@@ -16,9 +16,13 @@ func newTemplate() (*os.File, error) {
 	return os.NewFile(uintptr(descriptor), name), nil
 }
 
-// keepPagesSmall stops one touched byte from costing a huge page.
-func keepPagesSmall(memory []byte) {
-	_ = unix.Madvise(memory, unix.MADV_NOHUGEPAGE) // fails only where there are none
+// dropPages leaves zeros, or a template's bytes.
+func dropPages(pages []byte) error { return unix.Madvise(pages, unix.MADV_DONTNEED) }
+
+// KeepPagesSmall stops one touched byte of some memory from costing a huge page.
+func KeepPagesSmall(memory []byte) {
+	_, pages, _ := split(memory)
+	_ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE) // fails only where there are none
 }
 
 func allowLargePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }

@@ -13,7 +13,10 @@ func newTemplate() (*os.File, error) {
 	return file, os.Remove(file.Name())
 }
 
-// keepPagesSmall has nothing to do: only Linux makes pages huge unasked.
-func keepPagesSmall([]byte) {}
+// dropPages maps new pages over the old, since only Linux's madvise leaves zeros.
+func dropPages(pages []byte) error { return remap(pages) }
+
+// KeepPagesSmall has nothing to do: only Linux makes pages huge unasked.
+func KeepPagesSmall([]byte) {}
 
 func allowLargePages([]byte) {}

@@ -104,7 +104,7 @@ func (s *session) announceEnd(result *machine.Result, culprit *machine.Core) {
 
 func (s *session) faultSignal(c thread) signal {
 	switch exit := s.state(c).Exit; {
-	case exit.Reason == cpu.BadFetch, exit.Reason == cpu.StackOverflow, exit.Reason == cpu.Access && !s.probe.IsMapped(exit.Address):
+	case exit.Reason == cpu.BadFetch, exit.Reason == cpu.StackOverflow, exit.Reason == cpu.Protected, exit.Reason == cpu.Access && !s.probe.IsMapped(exit.Address):
 		return signalSegment
 	case exit.Reason == cpu.Illegal:
 		return signalIllegal

@@ -12,6 +12,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -31,6 +32,13 @@ type Image struct {
 	// ExecutableStack says that it may run code there, as for pointers to nested functions.
 	ExecutableStack bool
 	Headers         Headers
+	// Relocated is the data that a C library makes read-only once it has started.
+	Relocated cpu.Range
+	// ThreadLocals is the size of a thread's own variables.
+	ThreadLocals uint64
+
+	// symbols reads them on first use, and returns none for a stripped file. Callers must not change them.
+	symbols func() []elf.Symbol
 }
 
 // Headers are the program headers, by which a C library finds thread-local variables and
@@ -102,6 +110,10 @@ func (im *Image) parse(content []byte, arches iter.Seq[*translate.Arch]) (err er
 	if err != nil {
 		return err
 	}
+	im.symbols = sync.OnceValue(func() []elf.Symbol {
+		symbols, _ := im.File.Symbols()
+		return symbols
+	})
 	im.Entry = im.File.Entry
 	im.StackTop = im.symbol(stackTopSymbol)
 	im.readHeaders(content)
@@ -130,10 +142,17 @@ func (im *Image) readHeaders(content []byte) {
 	offset := im.Arch.Number(content[entryOffset+word:][:word])
 	size, count := im.Arch.Number(content[entryOffset+3*word+6:][:2]), uint64(len(im.File.Progs))
 	for _, p := range im.File.Progs {
-		if p.Type == elf.PT_LOAD && (cpu.Range{Start: p.Off, End: p.Off + p.Filesz}).Holds(offset, size*count) {
-			im.Headers = Headers{p.Vaddr + offset - p.Off, size, count}
-		} else if p.Type == elf.PT_GNU_STACK {
+		switch p.Type {
+		case elf.PT_LOAD:
+			if (cpu.Range{Start: p.Off, End: p.Off + p.Filesz}).Holds(offset, size*count) {
+				im.Headers = Headers{p.Vaddr + offset - p.Off, size, count}
+			}
+		case elf.PT_GNU_STACK:
 			im.ExecutableStack = p.Flags&elf.PF_X != 0
+		case elf.PT_GNU_RELRO:
+			im.Relocated = cpu.Range{Start: p.Vaddr, End: p.Vaddr + p.Memsz}
+		case elf.PT_TLS:
+			im.ThreadLocals = min(p.Memsz, MaxRAM)
 		}
 	}
 }
@@ -207,8 +226,7 @@ func (im *Image) readSegments(content []byte) error {
 
 // symbol returns the value of a symbol, or 0.
 func (im *Image) symbol(name string) uint64 {
-	symbols, _ := im.File.Symbols() // a stripped file runs too
-	for _, symbol := range symbols {
+	for _, symbol := range im.symbols() {
 		if symbol.Name == name {
 			return symbol.Value
 		}

@@ -24,7 +24,7 @@ const (
 
 // least returns the stack and the heap with which a program can start and print. glibc grows its heap by 128 KiB at once.
 func (im *Image) least() (stack, heap uint64) {
-	if im.symbol("__libc_start_main") != 0 {
+	if im.symbol(glibcSymbol) != 0 {
 		return 8 << 10, 140 << 10
 	}
 	return 1536, 512

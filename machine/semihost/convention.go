@@ -13,7 +13,7 @@ const o32RegisterArgs = 4
 func (p *Process) describe(c *Call, s *cpu.State, now time.Duration) {
 	abi := &p.arch.Syscall
 	number := s.Reg[abi.Number]
-	*c = Call{service: cmp.Or(p.dialect.services[number], p.dialect.unknown), number: number, state: s, now: now, began: now}
+	*c = Call{service: p.dialect.service(number), number: number, state: s, now: now, began: now}
 	if w := p.thread().wait; w != nil {
 		c.began = w.began
 	}
@@ -32,7 +32,7 @@ func (p *Process) answer(s *cpu.State, value int64) {
 		return
 	}
 	abi := &p.arch.Syscall
-	if value < 0 {
+	if value < 0 && p.dialect.errors != nil {
 		value = cmp.Or(p.dialect.errors[value], value)
 	}
 	if p.dialect.o32 {

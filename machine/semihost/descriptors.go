@@ -122,10 +122,7 @@ func (p *Process) close(number uint64) int64 {
 	p.files[number] = nil
 	d.descriptors--
 	if node, ok := d.file.(*filetree.Inode); ok {
-		p.release(node, lock{Range: wholeFile(), process: p})
-		if d.descriptors == 0 {
-			p.release(node, lock{Range: wholeFile(), description: d})
-		}
+		p.releaseOnClose(node, d)
 	}
 	if file, ok := d.file.(counted); ok {
 		return guestError(file.Release())

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/coremesh/coremesh/machine/semihost/addrspace"
+	"github.com/coremesh/coremesh/internal/arena"
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
 )
 
@@ -46,7 +46,7 @@ func (d *device) Status() (filetree.Status, error) {
 func readNothing([]byte) (int, error) { return 0, io.EOF }
 
 func readZeros(buffer []byte) (int, error) {
-	addrspace.Clear(buffer)
+	arena.Zero(buffer)
 	return len(buffer), nil
 }
 

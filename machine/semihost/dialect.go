@@ -3,6 +3,7 @@ package semihost
 import (
 	"debug/elf"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,7 +12,7 @@ import (
 
 // A dialect is Linux's interface on one instruction set.
 type dialect struct {
-	services map[uint64]*service
+	services []*service // by number, with gaps
 	unknown  *service
 	// errors gives its own number for each generic error that differs.
 	errors       map[int64]int64
@@ -55,7 +56,7 @@ func dialectOf(arch *translate.Arch) *dialect {
 		addCallNames(names, o32FirstCall, o32Calls, commonCalls)
 		d.evenPairs, d.o32, d.mapAnonymous = true, true, 0x800
 		d.errors = map[int64]int64{
-			errDeadlock: -45, errNameTooLong: -78, errOverflow: -79, errNoSystemCall: -89, errLoop: -90, errNotEmpty: -93, errUnsupported: -122, errTimedOut: -145,
+			errDeadlock: -45, errNoLocks: -46, errNameTooLong: -78, errOverflow: -79, errNoSystemCall: -89, errLoop: -90, errNotEmpty: -93, errUnsupported: -122, errTimedOut: -145,
 		}
 		d.openFlags.create, d.openFlags.exclusive, d.openFlags.append, d.openFlags.nonBlocking = 0x100, 0x400, 0x8, 0x80
 	case arch.Class == elf.ELFCLASS64:
@@ -75,7 +76,7 @@ func dialectOf(arch *translate.Arch) *dialect {
 
 func (d *dialect) addServices(names map[uint64]string, allWide bool) {
 	calls := allCalls()
-	d.services, d.unknown = map[uint64]*service{}, &service{callRow: callRow{pure, notImplemented}}
+	d.services, d.unknown = make([]*service, slices.Max(slices.Collect(maps.Keys(names)))+1), &service{callRow: callRow{pure, notImplemented}}
 	for number, name := range names {
 		stem, wide := strings.CutSuffix(strings.Replace(name, "_time64", "64", 1), "64")
 		row, known := calls[name]
@@ -87,4 +88,11 @@ func (d *dialect) addServices(names map[uint64]string, allWide bool) {
 		}
 		d.services[number] = &service{row, name, wide || allWide}
 	}
+}
+
+func (d *dialect) service(number uint64) *service {
+	if number < uint64(len(d.services)) && d.services[number] != nil {
+		return d.services[number]
+	}
+	return d.unknown
 }

@@ -34,6 +34,7 @@ const (
 	errRange        = -34
 	errDeadlock     = -35
 	errNameTooLong  = -36
+	errNoLocks      = -37
 	errNoSystemCall = -38
 	errNotEmpty     = -39
 	errLoop         = -40

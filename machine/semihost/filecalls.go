@@ -30,10 +30,10 @@ func descriptorCalls() callTable {
 		return p.awaitPipe(c, p.read(c.args[0], c.args[1], c.args[2], p.callerFor(c.args[2])))
 	}
 	write := func(p *Process, c *Call) int64 {
-		return p.write(c.args[0], c.args[1], c.args[2], p.callerFor(c.args[2]))
+		return p.awaitPipe(c, p.write(c.args[0], c.args[1], c.args[2], p.callerFor(c.args[2])))
 	}
 	readVector := func(p *Process, c *Call) int64 { return p.awaitPipe(c, p.vectored(c, p.read)) }
-	writeVector := func(p *Process, c *Call) int64 { return p.vectored(c, p.write) }
+	writeVector := func(p *Process, c *Call) int64 { return p.awaitPipe(c, p.vectored(c, p.write)) }
 	lastOffset := func(p *Process, c *Call) int64 { return p.offsetArgument(c, 3) }
 	splitOffset := func(p *Process, c *Call) int64 { return int64(c.args[3] | c.args[4]<<p.arch.Word().Bits()) }
 	nothing := onFile(func(*Process, *Call, *description) int64 { return 0 })
@@ -198,7 +198,7 @@ func (p *Process) readFolder(c *Call, d *description) int64 {
 		if uint64(len(r.bytes)+size) > c.args[2] {
 			return cmp.Or(p.store(c.args[1], r.bytes), int64(len(r.bytes)), errInvalid)
 		}
-		r = r.u64(e.Inode, uint64(d.position+1)).u16(uint64(size)).numbers(1, uint64(e.Mode>>12)).raw([]byte(e.Name)).padTo(len(r.bytes) + size)
+		r = r.u64(e.Inode, uint64(d.position+1)).u16(uint64(size)).numbers(1, uint64(e.Kind>>12)).raw([]byte(e.Name)).padTo(len(r.bytes) + size)
 	}
 	return cmp.Or(p.store(c.args[1], r.bytes), int64(len(r.bytes)))
 }

@@ -3,7 +3,6 @@ package semihost
 import (
 	"cmp"
 	"math"
-	"slices"
 	"time"
 )
 
@@ -105,8 +104,8 @@ func (p *Process) queueUp(c *Call, bits uint64, from time.Duration) int64 {
 	queued := t.wait != nil
 	waited := p.wait(c, span)
 	if c.blocks && !queued {
-		t.wait.futex, t.wait.bits = c.args[0], bits
-		p.group.futexes[c.args[0]] = append(p.group.futexes[c.args[0]], t)
+		t.wait.bits = bits
+		p.group.futexes.add(c.args[0], t)
 	} else if !c.blocks && queued {
 		p.dequeue(t.wait.futex, 1, func(other *thread) bool { return other == t })
 	}
@@ -117,29 +116,11 @@ func (p *Process) queueUp(c *Call, bits uint64, from time.Duration) int64 {
 }
 
 // dequeue takes up to count of the threads that wait at an address, in order. The list lasts until the next call.
-func (p *Process) dequeue(address uint64, count int32, chosen func(*thread) bool) (taken []*thread) {
+func (p *Process) dequeue(address uint64, count int32, chosen func(*thread) bool) []*thread {
 	if p.group == nil {
 		return nil
 	}
-	const keptQueues = 256 // even if they are empty
-	g := p.group
-	queue := g.futexes[address]
-	if len(queue) == 0 {
-		return nil
-	}
-	taken = g.dequeued[:0]
-	rest := slices.DeleteFunc(queue, func(t *thread) bool {
-		takes := len(taken) < int(count) && chosen(t)
-		if takes {
-			taken = append(taken, t)
-		}
-		return takes
-	})
-	g.futexes[address], g.dequeued = rest, taken
-	if len(rest) == 0 && len(g.futexes) > keptQueues {
-		delete(g.futexes, address)
-	}
-	return taken
+	return p.group.futexes.take(address, int(count), chosen)
 }
 
 func anyThread(*thread) bool { return true }
@@ -147,10 +128,14 @@ func anyThread(*thread) bool { return true }
 func (p *Process) wakeFutex(address uint64, count int32, bits uint64) int64 {
 	woken := p.dequeue(address, count, func(t *thread) bool { return t.wait.bits&bits != 0 })
 	for _, t := range woken {
-		t.wait.woken = true
-		p.group.Wake(t.scheduled)
+		p.wakeWaiter(t)
 	}
 	return int64(len(woken))
+}
+
+func (p *Process) wakeWaiter(t *thread) {
+	t.wait.woken = true
+	p.group.Wake(t.scheduled)
 }
 
 func (p *Process) requeue(from, to uint64, wakes, moves int32) int64 {
@@ -159,7 +144,7 @@ func (p *Process) requeue(from, to uint64, wakes, moves int32) int64 {
 	}
 	woken, moved := p.wakeFutex(from, wakes, anyBits), p.dequeue(from, moves, anyThread)
 	for _, t := range moved {
-		t.wait.futex, p.group.futexes[to] = to, append(p.group.futexes[to], t)
+		p.group.futexes.add(to, t)
 	}
 	return woken + int64(len(moved))
 }
@@ -220,9 +205,9 @@ func (p *Process) unlockOwned(address uint64) int64 {
 
 // handOver makes the first thread that waits for a mutex its owner, if there is one, and sets some flags.
 func (p *Process) handOver(address, flags uint64) int64 {
-	if p.group != nil && len(p.group.futexes[address]) > 0 {
-		flags |= hasWaiters | uint64(p.idOf(p.group.futexes[address][0]))
-		p.wakeFutex(address, 1, anyBits)
+	for _, t := range p.dequeue(address, 1, anyThread) {
+		flags |= hasWaiters | uint64(p.idOf(t))
+		p.wakeWaiter(t)
 	}
 	return p.storeNumbers(address, 4, flags)
 }

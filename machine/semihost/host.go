@@ -53,7 +53,7 @@ type Host struct {
 	Reach func(rank int, address, size uint64, write bool, refusal error) ([]byte, error)
 
 	console   *console.Console
-	locks     map[uint64]*lockTable // by inode number
+	locks     map[uint64]*fileLocks // by inode number
 	sharing   map[uint64]sharing    // likewise
 	root      *os.Root
 	tree      *filetree.Tree
@@ -87,7 +87,7 @@ func New(config Config, warn func(format string, args ...any)) (*Host, error) {
 	}
 	h := &Host{
 		console: console.New(console.Config{Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr, Interactive: config.Interactive, Tagged: config.TagOutput}),
-		locks:   map[uint64]*lockTable{}, sharing: map[uint64]sharing{},
+		locks:   map[uint64]*fileLocks{}, sharing: map[uint64]sharing{},
 		root: root, rootPath: rootPath, realRoot: realPath, seed: config.Seed,
 		dialects: map[*translate.Arch]*dialect{}, warn: warn, permits: config.Permits,
 	}

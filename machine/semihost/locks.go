@@ -3,56 +3,25 @@ package semihost
 import (
 	"io"
 	"math"
-	"slices"
 	"time"
 
+	"github.com/coremesh/coremesh/machine/semihost/filelock"
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
-// lock is an advisory lock. Those of flock belong to a description, and those of fcntl to a
+// fileLocks are those on one file. Those of flock belong to a description, and those of fcntl to a
 // process. The two kinds do not meet.
-type lock struct {
-	cpu.Range
-	description *description
-	process     *Process
-	exclusive   bool
+type fileLocks struct {
+	whole   filelock.Table[*description]
+	records filelock.Table[*Process]
 }
 
-func (l lock) sameOwner(other lock) bool {
-	return l.description == other.description && l.process == other.process
-}
-
-// lockTable holds the locks of one file.
-type lockTable struct{ held []lock }
-
-func (h *Host) locksOf(n *filetree.Inode) *lockTable {
+func (h *Host) locksOf(n *filetree.Inode) *fileLocks {
 	if h.locks[n.Number()] == nil {
-		h.locks[n.Number()] = &lockTable{}
+		h.locks[n.Number()] = &fileLocks{}
 	}
 	return h.locks[n.Number()]
-}
-
-// conflict returns the index of a lock that is in the way of another, or -1.
-func (t *lockTable) conflict(l lock) int {
-	return slices.IndexFunc(t.held, func(held lock) bool {
-		return (held.process == nil) == (l.process == nil) && !held.sameOwner(l) && held.Overlaps(l.Range) && (held.exclusive || l.exclusive)
-	})
-}
-
-// unlock frees l's range of its owner's locks.
-func (t *lockTable) unlock(l lock) {
-	var kept []lock
-	for _, held := range t.held {
-		if !held.sameOwner(l) {
-			kept = append(kept, held)
-			continue
-		}
-		below, above := held, held
-		below.End, above.Start = min(held.End, l.Start), max(held.Start, l.End)
-		kept = append(kept, below, above)
-	}
-	t.held = slices.DeleteFunc(kept, func(held lock) bool { return held.Start >= held.End })
 }
 
 func wholeFile() cpu.Range { return cpu.Range{End: math.MaxUint64} }
@@ -63,46 +32,58 @@ func (p *Process) syncLocked(n *filetree.Inode) {
 	_ = p.space.SyncFile(n, 0, math.MaxInt64) // a failure returns at msync, munmap or exit
 }
 
-// release frees l's range of its owner's locks.
-func (p *Process) release(n *filetree.Inode, l lock) {
-	t := p.host.locks[n.Number()]
-	if t != nil && slices.ContainsFunc(t.held, l.sameOwner) {
-		t.unlock(l)
+func release[Owner comparable](p *Process, n *filetree.Inode, t *filelock.Table[Owner], owner Owner, r cpu.Range) {
+	owned := t.Release(owner, r)
+	if owned {
 		p.syncLocked(n)
 	}
 }
 
-// acquire waits by trying again, at intervals that grow with the wait.
-func (p *Process) acquire(c *Call, n *filetree.Inode, l lock, waits bool) int64 {
-	t := p.host.locksOf(n)
-	if t.conflict(l) < 0 {
-		t.unlock(l)
-		t.held, p.lockWait = append(t.held, l), 0
-		p.syncLocked(n)
-		return 0
-	} else if !waits {
-		return errAgain
+// releaseOnClose frees the locks that end with a descriptor of a file.
+func (p *Process) releaseOnClose(n *filetree.Inode, d *description) {
+	if locks := p.host.locks[n.Number()]; locks != nil {
+		release(p, n, &locks.records, p, wholeFile())
+		if d.descriptors == 0 {
+			release(p, n, &locks.whole, d, wholeFile())
+		}
 	}
-	p.lockWait += time.Microsecond + p.lockWait/8
-	p.retryAfter(c, p.lockWait)
-	return noAnswer
+}
+
+// acquire waits by trying again, at intervals that grow with the wait.
+func acquire[Owner comparable](p *Process, c *Call, n *filetree.Inode, t *filelock.Table[Owner], l filelock.Lock[Owner], waits bool) int64 {
+	switch _, taken := t.Conflict(l); {
+	case taken && !waits:
+		return errAgain
+	case taken:
+		p.lockWait += time.Microsecond + p.lockWait/8
+		p.retryAfter(c, p.lockWait)
+		return noAnswer
+	}
+	p.lockWait = 0
+	granted := t.Acquire(l)
+	if !granted {
+		return errNoLocks
+	}
+	p.syncLocked(n)
+	return 0
 }
 
 func (p *Process) lockFile(c *Call, d *description) int64 {
 	const shared, exclusive, noWait, unlock = 1, 2, 4, 8
 	node, ok := d.file.(*filetree.Inode)
 	kind := c.args[1] &^ noWait
-	l := lock{Range: wholeFile(), description: d, exclusive: kind == exclusive}
+	l := filelock.Lock[*description]{Range: wholeFile(), Owner: d, Exclusive: kind == exclusive}
 	if kind != shared && kind != exclusive && kind != unlock {
 		return errInvalid
 	} else if !ok {
 		return 0
 	}
-	p.release(node, l)
+	table := &p.host.locksOf(node).whole
+	release(p, node, table, d, l.Range)
 	if kind == unlock {
 		return 0
 	}
-	return p.acquire(c, node, l, c.args[1]&noWait == 0)
+	return acquire(p, c, node, table, l, c.args[1]&noWait == 0)
 }
 
 func (p *Process) lockRecord(c *Call, d *description) int64 {
@@ -123,22 +104,22 @@ func (p *Process) lockRecord(c *Call, d *description) int64 {
 	field := func(i uint64) int64 { return int64(p.loadNumber(address+i*size, size)<<(64-8*size)) >> (64 - 8*size) }
 	end, _ := node.Size()
 	start, length := [...]int64{0, d.position, end}[whence]+field(1), field(2)
-	l := lock{Range: cpu.Range{Start: uint64(start + min(length, 0)), End: uint64(start + max(length, 0))}, process: p, exclusive: kind == exclusive}
+	l := filelock.Lock[*Process]{Range: cpu.Range{Start: uint64(start + min(length, 0)), End: uint64(start + max(length, 0))}, Owner: p, Exclusive: kind == exclusive}
 	if length == 0 {
 		l.End = math.MaxUint64
 	}
-	switch i := p.host.locksOf(node).conflict(l); {
+	table := &p.host.locksOf(node).records
+	switch held, taken := table.Conflict(l); {
 	case int64(l.Start) < 0:
 		return errInvalid
-	case command == get && i < 0:
+	case command == get && !taken:
 		return p.storeNumbers(address, 2, unlocked)
 	case command == get:
-		held := p.host.locksOf(node).held[i]
-		r := p.record().u16(bit(held.exclusive), io.SeekStart).numbers(int(size), held.Start, held.Size()*bit(held.End != math.MaxUint64))
-		return p.store(address, r.u32(uint64(held.process.pid())).bytes)
+		r := p.record().u16(bit(held.Exclusive), io.SeekStart).numbers(int(size), held.Start, held.Size()*bit(held.End != math.MaxUint64))
+		return p.store(address, r.u32(uint64(held.Owner.pid())).bytes)
 	case kind == unlocked:
-		p.release(node, l)
+		release(p, node, table, p, l.Range)
 		return 0
 	}
-	return p.acquire(c, node, l, command == setWaiting)
+	return acquire(p, c, node, table, l, command == setWaiting)
 }

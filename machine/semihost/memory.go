@@ -14,13 +14,11 @@ import (
 const (
 	pageSize = addrspace.PageSize
 
-	protectWrite   = 2
-	protectExecute = 4
-
 	mapShared    = 1
 	mapPrivate   = 2
 	mapKind      = 0xf
 	mapFixed     = 0x10
+	mapNoReserve = 0x4000
 	mapStack     = 0x20000
 	mapNoReplace = 0x100000
 
@@ -61,6 +59,7 @@ func (p *Process) showsFile(r cpu.Range) bool {
 func onMapped(serve func(p *Process, c *Call, r cpu.Range) int64) handler {
 	return func(p *Process, c *Call) int64 {
 		r, ok := pages(c.args[0], c.args[1])
+		r = p.space.Meant(r)
 		if !ok {
 			return errInvalid
 		} else if !p.layout.RAM.Holds(r.Start, r.Size()) || p.space.HasHole(r) {
@@ -73,12 +72,12 @@ func onMapped(serve func(p *Process, c *Call, r cpu.Range) int64) handler {
 }
 
 func (p *Process) mapMemory(c *Call, offset int64) int64 {
-	length, protection, flags := c.args[1], c.args[2], c.args[3]
+	length, protection, flags := c.args[1], protectionOf(c), c.args[3]
 	if length == 0 || offset%pageSize != 0 || flags&(mapShared|mapPrivate) == 0 {
 		return errInvalid
 	}
 	size := addrspace.RoundUp(min(length, math.MaxInt64))
-	m := addrspace.Mapping{Executable: protection&protectExecute != 0, Offset: offset}
+	m := addrspace.Mapping{Protection: protection, Offset: offset}
 	if flags&p.dialect.mapAnonymous == 0 {
 		if !c.committed {
 			return needsCommit
@@ -86,33 +85,52 @@ func (p *Process) mapMemory(c *Call, offset int64) int64 {
 			return errOverflow
 		}
 		var failure int64
-		m.View, failure = p.view(c.args[4], flags&mapKind != mapPrivate, protection&protectWrite != 0)
+		m.View, failure = p.view(c.args[4], flags&mapKind != mapPrivate, protection&addrspace.Write != 0)
 		if failure != 0 {
 			return failure
 		}
-		p.warnOfSharing(c, m.View, protection&protectWrite != 0)
+		p.warnOfSharing(c, m.View, protection&addrspace.Write != 0)
+	} else if flags&mapStack != 0 && c.args[0] == 0 {
+		return p.mapStack(size, protection)
 	}
-	var aligned bool
-	m.Range, aligned = pages(c.args[0], size)
-	switch {
-	case aligned && p.space.Vacant(m.Range):
-	case flags&(mapFixed|mapNoReplace) == 0:
-		var err error
-		m.Range, err = p.space.Find(size)
-		if err != nil {
-			return guestError(err)
-		}
-	case !aligned:
-		return errInvalid
-	case flags&mapNoReplace != 0 && p.layout.RAM.Holds(m.Start, size):
-		return errExists
-	case !c.committed && p.showsFile(m.Range):
-		return needsCommit
+	var failure int64
+	m.Range, failure = p.place(c, size)
+	if failure != 0 {
+		return failure
 	}
-	if flags&mapStack != 0 {
-		p.stacks = append(p.stacks, m.Range)
+	if protection == 0 && flags&mapNoReserve == 0 { // which malloc passes for its arenas
+		p.guard()
 	}
 	return orError(int64(m.Start), p.space.Map(m))
+}
+
+// place returns where mmap puts some whole pages. Its failure may be needsCommit.
+func (p *Process) place(c *Call, size uint64) (r cpu.Range, failure int64) {
+	r, aligned := pages(c.args[0], size)
+	switch flags := c.args[3]; {
+	case aligned && p.space.Vacant(r):
+	case flags&(mapFixed|mapNoReplace) == 0:
+		r, err := p.space.Find(size)
+		return r, guestError(err)
+	case !aligned:
+		return r, errInvalid
+	case flags&mapNoReplace != 0 && p.layout.RAM.Holds(r.Start, size):
+		return r, errExists
+	case !c.committed && p.showsFile(r):
+		return r, needsCommit
+	}
+	return r, 0
+}
+
+// mapStack may cut one that glibc maps for a thread with no size of its own. That is as large as the
+// first thread's, plus a guard page, and has the thread's variables at its top.
+func (p *Process) mapStack(size uint64, protection addrspace.Protection) int64 {
+	kept := size
+	if protection == 0 && size == p.layout.stackLimit()+pageSize {
+		kept = min(size, addrspace.RoundUp(p.space.StackShare()+p.layout.threadLocals))
+	}
+	address, err := p.space.MapStack(size, kept, protection)
+	return orError(int64(address), err)
 }
 
 // sharing is how a file has been mapped with MAP_SHARED.
@@ -161,12 +179,12 @@ func (p *Process) view(number uint64, shared, writes bool) (_ *addrspace.View, f
 
 func (p *Process) unmap(c *Call) int64 {
 	r, ok := pages(c.args[0], c.args[1])
+	r = p.space.Meant(r)
 	if !ok || r.Size() == 0 {
 		return errInvalid
 	} else if !c.committed && p.showsFile(r) {
 		return needsCommit
 	}
-	p.stacks = slices.DeleteFunc(p.stacks, r.Overlaps)
 	return guestError(p.space.Unmap(r))
 }
 
@@ -201,36 +219,11 @@ func (p *Process) remap(c *Call) int64 {
 	return orError(int64(r.Start), p.space.Move(old, r))
 }
 
-func (p *Process) protect(c *Call, r cpu.Range) int64 {
-	protection, mappings := c.args[2], p.space.Within(r)
-	readOnly := func(m addrspace.Mapping) bool { return m.View != nil && m.View.Shared && !m.View.Writable }
-	if protection&protectWrite != 0 && slices.ContainsFunc(mappings, readOnly) {
-		return errAccess
-	}
-	if len(mappings) == 0 && protection&protectExecute != 0 {
-		p.runsData = true
-	}
-	// glibc itself protects only a part of the program's data.
-	if protection&(protectWrite|protectExecute) == 0 && (len(mappings) > 0 || r.Overlaps(p.space.Heap())) {
-		c.Omitted = translate.Omission{Request: "protected memory", Effect: "a core has no MMU, so no access to it will fault"}
-	}
-	p.space.SetExecutable(r, protection&protectExecute != 0)
-	return 0
-}
-
 func (p *Process) advise(c *Call, r cpu.Range) int64 {
 	if c.args[2] != adviseDontNeed {
 		return 0
 	}
 	return guestError(p.space.Reset(r))
-}
-
-// MayExecute reports whether the program has asked for the right to run the data at an address.
-func (p *Process) MayExecute(address uint64) bool {
-	if within := p.space.Within(cpu.Range{Start: address, End: address + 1}); len(within) > 0 {
-		return within[0].Executable
-	}
-	return p.runsData || p.layout.ExecutableStack && p.layout.Stack.Holds(address, 1)
 }
 
 // Space returns the heap and the mappings, for reading.

@@ -152,11 +152,11 @@ func (p *Process) setTimes(c *Call, arg pathArg) int64 {
 }
 
 func (p *Process) makeLink(content uint64, arg pathArg) int64 {
-	text, ok := p.memory.Text(content, maxPath)
-	if !ok {
-		return errFault
+	text, failure := p.loadPath(content)
+	if failure != 0 {
+		return failure
 	}
-	return p.withName(arg, syscall.EEXIST, func(name string) error { return p.host.tree.MakeLink(string(text), name) })
+	return p.withName(arg, syscall.EEXIST, func(name string) error { return p.host.tree.MakeLink(text, name) })
 }
 
 func (p *Process) readLink(arg pathArg, address, size uint64) int64 {

@@ -46,11 +46,10 @@ func (p *Process) withPath(arg pathArg, do func(target) error) int64 {
 		}
 		return guestError(do(target{special: d.file}))
 	}
-	text, ok := p.memory.Text(arg.address, maxPath)
-	if !ok {
-		return errFault
+	path, failure := p.loadPath(arg.address)
+	if failure != 0 {
+		return failure
 	}
-	path := string(text)
 	name, foreign := path, false
 	switch special, known := p.special(path); {
 	case path == "" || known && special == nil:
@@ -80,6 +79,16 @@ func (p *Process) withPath(arg pathArg, do func(target) error) int64 {
 		p.host.warn("rank %d cannot reach %q: guests see only the files below the working directory, or --root", p.rank, path)
 	}
 	return guestError(err)
+}
+
+func (p *Process) loadPath(address uint64) (path string, failure int64) {
+	switch text, terminated := p.memory.Text(address, maxPath); {
+	case terminated:
+		return string(text), 0
+	case len(text) == maxPath:
+		return "", errNameTooLong
+	}
+	return "", errFault
 }
 
 // isSystemPath reports whether a path is one at which C libraries look for settings that they can do without.

@@ -8,13 +8,13 @@ import (
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
 )
 
-// maxPipe is far more than Linux holds, since no other process could drain a pipe.
+// A write waits while a pipe holds maxPipe. That is far more than on Linux, since no other process could drain it.
 const maxPipe = 16 << 20
 
 // pipe lies within one process.
 type pipe struct {
 	bytes.Buffer
-	process *Process
+	process *Process // whose threads wait for it
 	inode   uint64
 	ends    [2]int // descriptors, for reading and for writing
 }
@@ -42,15 +42,18 @@ func (e *pipeEnd) ReadAt(buffer []byte, _ int64) (int, error) {
 	} else if e.Len() == 0 {
 		return 0, io.EOF
 	}
+	if e.full() {
+		e.process.pipeChanged()
+	}
 	return e.Read(buffer)
 }
+
+func (p *pipe) full() bool { return p.Len() >= maxPipe && p.ends[0] > 0 }
 
 func (e *pipeEnd) WriteAt(text []byte, _ int64) (int, error) {
 	if e.ends[0] == 0 {
 		e.process.raise(e.process.thread(), signalPipe, sentByKill)
 		return 0, syscall.EPIPE
-	} else if e.Len() >= maxPipe {
-		return 0, syscall.EAGAIN
 	}
 	e.process.pipeChanged()
 	return e.Write(text)
@@ -82,7 +85,7 @@ func (p *Process) makePipe(c *Call) int64 {
 	return p.storeNumbers(c.args[0], 4, uint64(reader), uint64(writer))
 }
 
-// awaitPipe makes a read wait that has found a pipe empty.
+// awaitPipe makes a transfer wait that has found a pipe empty, or full.
 func (p *Process) awaitPipe(c *Call, result int64) int64 {
 	if result != errAgain || p.descriptor(c.args[0]).nonBlocking {
 		return result

@@ -11,7 +11,7 @@ func (d *description) events() uint64 {
 	if !ok {
 		return pollIn | pollOut
 	}
-	return pollIn*bit(end.side == 0 && end.Len() > 0) | pollOut*bit(end.side == 1) | pollHungUp*bit(end.ends[1] == 0)
+	return pollIn*bit(end.side == 0 && end.Len() > 0) | pollOut*bit(end.side == 1 && !end.full()) | pollHungUp*bit(end.ends[1] == 0)
 }
 
 func (p *Process) poll(c *Call, span time.Duration) (ready int64) {

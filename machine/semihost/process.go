@@ -8,7 +8,6 @@ import (
 	"github.com/coremesh/coremesh/machine/semihost/console"
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
 	"github.com/coremesh/coremesh/translate"
-	"github.com/coremesh/coremesh/translate/cpu"
 )
 
 // Memory is a guest's RAM.
@@ -21,20 +20,18 @@ type Memory interface {
 
 // Process is what the host keeps for one rank.
 type Process struct {
-	host    *Host
-	arch    *translate.Arch
-	dialect *dialect
-	memory  Memory
-	layout  *Layout
-	rank    int
-	space   addrspace.Space
-	// runsData says that the program has made some of its data or heap executable.
-	runsData bool
+	host       *Host
+	arch       *translate.Arch
+	dialect    *dialect
+	memory     Memory
+	layout     *Layout
+	rank       int
+	space      addrspace.Space
+	protection protection
 	// hosted says that the C library is one for Linux, which knows none of coremesh's own calls.
 	hosted       bool
 	signals      signalState
 	first        thread
-	stacks       []cpu.Range     // the mappings that were made as such
 	group        *threadGroup    // nil until it needs a scheduler
 	folder       *filetree.Inode // the working folder; nil for the root
 	umask        fs.FileMode
@@ -50,11 +47,11 @@ type Process struct {
 	lastError    int64            // of standard semihosting
 }
 
-// NewProcess adds the next rank.
-func (h *Host) NewProcess(arch *translate.Arch, memory Memory, layout *Layout) *Process {
+// NewProcess adds the next rank. Rights is the table that its translated code reads if it ChecksRights.
+func (h *Host) NewProcess(arch *translate.Arch, memory Memory, rights []byte, layout *Layout) *Process {
 	p := &Process{
 		host: h, arch: arch, dialect: h.dialectOf(arch), memory: memory, layout: layout, rank: len(h.processes), umask: filetree.GuestUmask,
-		space: addrspace.New(memory, layout.Heap, h.stopped),
+		space: addrspace.New(memory, layout.Heap, h.stopped), protection: protection{cells: rights},
 	}
 	if layout.Folder != "" {
 		p.folder = h.tree.InodeAt(layout.Folder)

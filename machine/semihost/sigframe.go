@@ -53,12 +53,17 @@ func signalFrameOf(arch *translate.Arch, o32 bool) *signalFrame {
 	return &f
 }
 
-func (p *Process) signalInfo(signal uint64, cause int64) record {
+// signalHeader returns what every siginfo_t starts with.
+func (p *Process) signalHeader(signal uint64, cause int64) record {
 	fields := []uint64{signal, 0, uint64(cause)}
 	if p.dialect.o32 {
 		fields[1], fields[2] = fields[2], 0
 	}
-	return p.record().u32(fields...).words().u32(uint64(p.pid()), userID).padTo(signalInfoSize)
+	return p.record().u32(fields...).words()
+}
+
+func (p *Process) signalInfo(signal uint64, cause int64) record {
+	return p.signalHeader(signal, cause).u32(uint64(p.pid()), userID).padTo(signalInfoSize)
 }
 
 // enterHandler reports whether the stack had room. The handler's return brings back a mask.

@@ -11,6 +11,7 @@ import (
 
 // The signals and options whose numbers are the same everywhere.
 const (
+	signalAbort    = 6
 	signalKill     = 9
 	signalSegment  = 11
 	signalPipe     = 13
@@ -159,7 +160,9 @@ func (p *Process) send(to *thread, signal uint64, cause int64) int64 {
 // raise makes a signal pending for a thread. For nil, the first thread that would take it gets it.
 func (p *Process) raise(to *thread, signal uint64, cause int64) {
 	for t := range p.eachThread {
-		if to == nil && t.heeds(signal) {
+		if to != nil {
+			break
+		} else if t.heeds(signal) {
 			to = t
 		}
 	}
@@ -179,7 +182,7 @@ func (t *thread) heeds(signal uint64) bool {
 
 // deliver acts on the signals that are pending and not blocked.
 func (p *Process) deliver(c *Call) {
-	for t := p.thread(); p.HasSignal() && c.Action != Exit; {
+	for p.HasSignal() && c.Action != Exit {
 		signal := p.dueSignals().first()
 		action := p.signals.actions[signal]
 		if action.handler == defaultHandler && !p.ignores(signal) && c.Action == Sleep {
@@ -193,20 +196,30 @@ func (p *Process) deliver(c *Call) {
 			c.Action, c.Value = Kill, int64(signal)
 			return
 		}
-		entered := p.enterHandler(c.state, p.signalInfo(signal, cause), signal, action, t.blocked^t.suspended)
+		entered := p.handle(c.state, signal, p.signalInfo(signal, cause))
 		if !entered {
 			c.Action, c.Value = Kill, signalSegment
 			return
 		}
-		t.suspended = 0
-		t.blocked |= action.mask
-		if action.flags&actionNoDefer == 0 {
-			t.blocked |= setOf(signal)
-		}
-		if action.flags&actionReset != 0 {
-			delete(p.signals.actions, signal)
-		}
 	}
+}
+
+// handle makes the loaded thread enter a signal's handler, and reports whether its stack had room.
+func (p *Process) handle(s *cpu.State, signal uint64, info record) (entered bool) {
+	t, action := p.thread(), p.signals.actions[signal]
+	entered = p.enterHandler(s, info, signal, action, t.blocked^t.suspended)
+	if !entered {
+		return false
+	}
+	t.suspended = 0
+	t.blocked |= action.mask
+	if action.flags&actionNoDefer == 0 {
+		t.blocked |= setOf(signal)
+	}
+	if action.flags&actionReset != 0 {
+		delete(p.signals.actions, signal)
+	}
+	return true
 }
 
 // All sets are little-endian, as are the instruction sets that have handlers.
@@ -235,6 +248,7 @@ func (p *Process) setAction(c *Call) int64 {
 			p.signals.actions = map[uint64]signalAction{}
 		}
 		p.signals.actions[signal] = signalAction{p.loadWord(address, handlerAt), p.loadWord(address, 1-handlerAt), p.loadSet(address + uint64(2*word))}
+		p.followFaultHandler()
 		if p.ignores(signal) {
 			p.signals.pending.set &^= setOf(signal)
 			for t := range p.eachThread {

@@ -46,6 +46,9 @@ type Layout struct {
 	Cores            int
 	// FindsLibrary reports whether the machine can tell when a thread is within MPI.
 	FindsLibrary func() bool
+	// relocated and threadLocals are the image's.
+	relocated    cpu.Range
+	threadLocals uint64
 	// initialStack is what Linux would put at the top of the stack: argc, argv, envp and
 	// the auxiliary vector, then their strings, and room for random bytes.
 	initialStack []byte
@@ -54,6 +57,7 @@ type Layout struct {
 // NewLayout describes a program that is loaded by a plan.
 func NewLayout(im *image.Image, plan *image.Plan, args, environment []string) *Layout {
 	l := &Layout{RAM: plan.Readable, Stack: plan.Stack, Heap: plan.Heap, ExecutableStack: im.ExecutableStack, Args: args, Cores: 1}
+	l.relocated, l.threadLocals = im.Relocated, im.ThreadLocals
 	if plan.Firmware {
 		return l
 	}
@@ -93,6 +97,9 @@ func capabilities(machine elf.Machine) (bits uint64) {
 }
 
 const riscvExtensions = "imafdc"
+
+// stackLimit is RLIMIT_STACK.
+func (l *Layout) stackLimit() uint64 { return l.Stack.Size() &^ (pageSize - 1) }
 
 // InitialStackSize returns the bytes that the arguments and the environment take.
 func (l *Layout) InitialStackSize() uint64 { return uint64(len(l.initialStack)) }

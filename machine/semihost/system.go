@@ -149,7 +149,7 @@ func (p *Process) limitOn(resource uint64) limit {
 	}
 	switch resource {
 	case limitStack:
-		return limit{p.layout.Stack.Size() &^ (pageSize - 1), unlimited}
+		return limit{p.layout.stackLimit(), unlimited}
 	case limitCore:
 		return limit{0, unlimited}
 	case limitDescriptors:

@@ -47,12 +47,10 @@ type thread struct {
 // threadGroup is what a process has once it has asked for a second thread, or for some of its cores.
 type threadGroup struct {
 	*threads.Cluster
-	// members are by number. Those that have exited are nil.
-	members []*thread
-	futexes map[uint64][]*thread
-	// dequeued is lent out, to spare allocations.
-	dequeued []*thread
-	// exitedRan is the processor time of those, in cycles.
+	// members are by number, with nil for those that have exited. Alive holds the others.
+	members, alive []*thread
+	futexes        futexQueues
+	// exitedRan is the processor time of those that have exited, in cycles.
 	exitedRan     uint64
 	sharesLibrary bool
 }
@@ -87,7 +85,7 @@ func (p *Process) needGroup(c *Call) *threadGroup {
 	if p.group == nil {
 		cluster := threads.New(c.state, p.layout.Cores, p.host.seed, uint64(p.rank))
 		p.first.scheduled = cluster.Loaded()
-		p.group = &threadGroup{Cluster: cluster, members: []*thread{&p.first}, futexes: map[uint64][]*thread{}}
+		p.group = &threadGroup{Cluster: cluster, members: []*thread{&p.first}, alive: []*thread{&p.first}}
 	}
 	return p.group
 }
@@ -106,8 +104,8 @@ func (p *Process) eachThread(yield func(*thread) bool) {
 		yield(&p.first)
 		return
 	}
-	for _, t := range p.group.members {
-		if t != nil && !yield(t) {
+	for _, t := range p.group.alive {
+		if !yield(t) {
 			return
 		}
 	}
@@ -117,7 +115,7 @@ func (p *Process) threadCount() int {
 	if p.group == nil {
 		return 1
 	}
-	return p.group.Alive()
+	return len(p.group.alive)
 }
 
 func (p *Process) idOf(t *thread) int64 {
@@ -180,10 +178,10 @@ func (p *Process) clone(c *Call) int64 {
 	if flags&cloneSetsTLS != 0 {
 		s.Reg[p.arch.Syscall.ThreadPointer] = tls
 	}
-	if i := slices.IndexFunc(p.stacks, func(stack cpu.Range) bool { return stack.Holds(pointer-1, 1) }); i >= 0 {
-		child.stack, s.Thread.StackLimit = p.stacks[i], p.stacks[i].Start
+	if m, _ := p.space.At(pointer - 1); m.Stack != nil {
+		child.stack, s.Thread.StackLimit = m.Range, m.Start
 	}
-	child.scheduled, g.members = g.Start(s), append(g.members, child)
+	child.scheduled, g.members, g.alive = g.Start(s), append(g.members, child), append(g.alive, child)
 	if flags&cloneTellsParent != 0 {
 		p.storeNumbers(parentWord, 4, uint64(p.idOf(child)))
 	}
@@ -208,6 +206,8 @@ func (p *Process) exitThread(c *Call) int64 {
 		p.wakeFutex(t.idWord, 1, anyBits)
 	}
 	g.Exit()
+	index := slices.Index(g.alive, t)
+	g.alive = slices.Delete(g.alive, index, index+1)
 	g.members[t.scheduled.Number], g.exitedRan = nil, g.exitedRan+g.Ran(t.scheduled)
 	return noAnswer
 }

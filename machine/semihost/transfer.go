@@ -48,6 +48,10 @@ func (p *Process) write(number, address, size uint64, from caller) int64 {
 			file.WriteLines(text)
 			return int64(size)
 		}
+	case *pipeEnd:
+		if file.full() {
+			return errAgain
+		}
 	case *filetree.Inode:
 		if d.appends {
 			write = func(text []byte, _ int64) (size int, err error) {

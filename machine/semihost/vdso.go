@@ -2,16 +2,18 @@ package semihost
 
 import (
 	"math"
+	"slices"
 	"time"
 
+	"github.com/coremesh/coremesh/blockcache"
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
 )
 
 // Clocks is a pass that serves the usual forms of the calls clock_gettime and counter in translated code, as
-// Linux's vDSO spares a program the kernel. A guest cannot tell. It serves none while State.Hertz is 0.
-// It is not for a timing model, which finds a call's cost only later.
+// Linux's vDSO spares a program the kernel. A guest cannot tell.
+// It is not for a timing model, which finds a call's cost only later, nor for threads, which have clocks of their own.
 type Clocks struct {
 	ir.NoPass
 	arch *translate.Arch
@@ -19,18 +21,20 @@ type Clocks struct {
 	// clock and counter are the numbers of the calls, whose results must lie in data.
 	clock, counter uint64
 	data           cpu.Range
+	code           []blockcache.Segment
 }
 
 // NewClocks returns the pass for programs that may store into some data without further effect.
-func (h *Host) NewClocks(arch *translate.Arch, data cpu.Range) *Clocks {
+func (h *Host) NewClocks(arch *translate.Arch, data cpu.Range, code []blockcache.Segment) *Clocks {
 	d := h.dialectOf(arch)
-	pass := &Clocks{arch: arch, o32: d.o32, data: data}
+	pass := &Clocks{arch: arch, o32: d.o32, data: data, code: code}
 	for number, s := range d.services {
 		switch {
+		case s == nil:
 		case s.name == "counter":
-			pass.counter = number
+			pass.counter = uint64(number)
 		case s.name == "clock_gettime64" && arch.WordSize() == 4, s.name == "clock_gettime" && s.wide:
-			pass.clock = number
+			pass.clock = uint64(number)
 		}
 	}
 	return pass
@@ -45,7 +49,7 @@ func (p *Clocks) After(b *ir.Builder) {
 	abi, word := &p.arch.Syscall, b.Word()
 	number := b.Get(word, abi.Number)
 	end, _ := b.End()
-	if end.Kind != ir.Stop || end.Reason != cpu.SystemCall || end.Guard.InReg || number.IsConst() && number.Const != p.clock && number.Const != p.counter {
+	if end.Kind != ir.Stop || end.Reason != cpu.SystemCall || end.Guard.InReg || p.isOther(number) || b.Units() == 1 && p.followsOtherNumber(b.PC()) {
 		return
 	}
 	both := func(x, y ir.Value) ir.Value { return b.Binary(ir.And, x, y) }
@@ -70,6 +74,25 @@ func (p *Clocks) After(b *ir.Builder) {
 			b.Set(abi.Args[o32RegisterArgs-1], ir.Const(word, 0))
 		}
 	})
+}
+
+func (p *Clocks) isOther(number ir.Value) bool {
+	return number.IsConst() && number.Const != p.clock && number.Const != p.counter
+}
+
+// followsOtherNumber guesses whether the four bytes before a call choose one that is not served here. Native code leaves each
+// such call to a block that starts with it, where the tests for a clock would cost as much as the call. A wrong guess costs only time.
+func (p *Clocks) followsOtherNumber(pc uint64) bool {
+	const size = 4
+	for _, segment := range p.code {
+		if at := pc - size - segment.Address; at < uint64(len(segment.Bytes)) {
+			unit := p.arch.Block(ir.NewBuilder(p.arch.Word(), cpu.UnitCosts()), segment.Bytes[at:], pc-size, translate.OneUnit)
+			return slices.ContainsFunc(unit.Insts, func(in ir.Inst) bool {
+				return in.Op == ir.Move && in.Writes(p.arch.Syscall.Number) && p.isOther(in.Args[0])
+			})
+		}
+	}
+	return false
 }
 
 func wide(value uint64) ir.Value { return ir.Const(ir.I64, value) }

@@ -30,7 +30,7 @@ func TestClocksInTranslatedCodeAnswerAsTheCallsDo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		clocks, builder := host.NewClocks(arch, ram), ir.NewBuilder(arch.Word(), cpu.UnitCosts())
+		clocks, builder := host.NewClocks(arch, ram, nil), ir.NewBuilder(arch.Word(), cpu.UnitCosts())
 		builder.Passes = []ir.Pass{clocks}
 		code, _ := binary.Append(nil, arch.ByteOrder(), systemCall)
 		block := arch.Block(builder, code, 0, translate.OneUnit)
@@ -42,7 +42,7 @@ func TestClocksInTranslatedCodeAnswerAsTheCallsDo(t *testing.T) {
 		random, served := rand.New(rand.NewPCG(3, 0)), 0
 		translated, called := make([]byte, cpu.HeaderSize+ram.Size()), make([]byte, ram.Size())
 		guestMemory := memory.New(called, &memory.Map{Plan: image.Plan{Layout: layout, Trusted: layout}})
-		process := host.NewProcess(arch, &guestMemory, &Layout{})
+		process := host.NewProcess(arch, &guestMemory, nil, &Layout{})
 		for range 2000 {
 			s, abi := cpu.At(translated), &arch.Syscall
 			*s = cpu.State{Hertz: []uint64{1e9, 48e6, 32768, 3_333_333_333, 50e9}[random.IntN(5)], Instructions: random.Uint64() >> 8}

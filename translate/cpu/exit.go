@@ -63,6 +63,7 @@ const (
 	BadFetch      // PC is not executable
 	Arithmetic    // the guest checks for overflow or division by zero, and found it
 	StackOverflow // see instrument.StackGuard
+	Protected     // see instrument.Protection; Exit.Address is a byte that it may not touch
 )
 
 // AccessKind says what a memory access does.

@@ -55,7 +55,7 @@ type State struct {
 
 	Library LibraryTally
 
-	// Hertz is the rate of the clock, or 0 if translated code is not to know it.
+	// Hertz is the rate of the clock.
 	Hertz uint64
 
 	// Events stay 0 without a timing model.

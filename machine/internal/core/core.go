@@ -66,6 +66,7 @@ type Core struct {
 
 	exposures int32
 	booted    bool
+	variant   program.Variant
 	look      uint8 // gives the distance to lookAt
 	// metered says that meter holds counts that have not committed.
 	metered bool
@@ -94,15 +95,18 @@ type Counts struct{ Instructions, Cycles, Waited uint64 }
 
 // Init places the core in a slot of its program's arena.
 func (c *Core) Init(id int, g *Group, slot []byte, host *semihost.Host) {
-	slot = slot[g.Timer.Prefix():]
-	*c = Core{State: cpu.At(slot), Group: g, ID: int32(id), look: firstLook, lookAt: 1 << firstLook, sampleAt: math.MaxUint64, epochEnd: math.MaxUint64, Memory: memory.New(slot[cpu.HeaderSize:], &g.Map)}
+	rights, state, ram := g.Divide(slot)
+	*c = Core{
+		State: state, Group: g, ID: int32(id), Memory: memory.New(ram, &g.Map),
+		look: firstLook, lookAt: 1 << firstLook, sampleAt: math.MaxUint64, epochEnd: math.MaxUint64,
+	}
 	if g.Timer != nil {
 		c.CommittedEvents = new(cpu.Events)
 	}
 	if g.Firmware {
 		c.firmware = newFirmware(c)
 	}
-	c.Process = host.NewProcess(g.Arch, &c.Memory, g.Start)
+	c.Process = host.NewProcess(g.Arch, &c.Memory, rights, g.Start)
 }
 
 // Boot touches the core's first pages, unless that has been done. It is put off until the
@@ -135,11 +139,20 @@ func (c *Core) reset() {
 }
 
 // Cache returns the translations that the core runs.
-func (c *Core) Cache() *blockcache.Cache {
+func (c *Core) Cache() *blockcache.Cache { return c.Group.Cache(c.variant, c.Memory.Reach) }
+
+// chooseVariant follows a system call.
+func (c *Core) chooseVariant() {
+	c.variant = program.Plain
 	if c.threads != nil {
-		return c.Group.CacheForThreads(c.Memory.Reach, c.Process.SharesLibrary())
+		c.variant |= program.Threaded
+		if c.Process.SharesLibrary() {
+			c.variant |= program.Exclusive
+		}
 	}
-	return c.Group.Cache(c.Memory.Reach)
+	if c.Process.ChecksRights() {
+		c.variant |= program.Protected
+	}
 }
 
 func (c *Core) step() { c.Cache().Step(c.State, blockcache.NoDeadline) }

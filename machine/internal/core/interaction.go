@@ -75,6 +75,11 @@ func (r *Runner) Interact(c *Core, mapped bool) Request {
 		c.State.Cycles += uint64(c.Group.Costs[cpu.ClassALU]) + uint64(c.Group.Costs[cpu.ClassSystem])
 		c.Process.LeaveHandler(&r.call, c.State)
 		return r.request(c)
+	case reason == cpu.Protected:
+		caught := c.Process.CatchFault(&r.call, c.State)
+		if caught {
+			return r.request(c)
+		}
 	case reason == cpu.Hook:
 		return Request{Action: Arrive}
 	case reason == cpu.Sleep:
@@ -92,6 +97,7 @@ func (r *Runner) request(c *Core) Request {
 	} else if cluster := c.Process.Cluster(); cluster != nil {
 		c.threads = newThreads(c, cluster)
 	}
+	c.chooseVariant()
 	if r.call.Action != semihost.Sleep || c.alarm != 0 { // a loop may sleep between its polls, and still spin
 		c.effects++
 	}
@@ -99,4 +105,9 @@ func (r *Runner) request(c *Core) Request {
 	return Request{actions[r.call.Action], r.call.Value}
 }
 
-func (c *Core) planAlarm() { c.alarm = c.Group.Start.CycleAt(c.Process.Alarm()) }
+func (c *Core) planAlarm() {
+	c.alarm = 0
+	if due := c.Process.Alarm(); due != 0 {
+		c.alarm = c.Group.Start.CycleAt(due)
+	}
+}

@@ -133,6 +133,7 @@ func (r *Runner) servePrivately(c *Core, deadline uint64) bool {
 		served := c.Process.ServePrivate(&r.call, s, c.now())
 		if served && !r.call.Pure() {
 			c.effects++
+			c.chooseVariant()
 		}
 		c.warnOf(r.call.Omitted)
 		return served

@@ -102,7 +102,6 @@ func newThreads(c *Core, cluster *threads.Cluster) *Threads {
 	if c.dram != nil {
 		ts.drams = c.dram.split()
 	}
-	c.State.Hertz = 0 // threads have clocks of their own
 	ts.waits.Threads = ts
 	return ts
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/coremesh/coremesh/machine/internal/core"
 	"github.com/coremesh/coremesh/machine/internal/memory"
 	"github.com/coremesh/coremesh/machine/internal/meter"
+	"github.com/coremesh/coremesh/machine/semihost/addrspace"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
@@ -35,6 +36,8 @@ func cause(c *core.Core) (what, cure string) {
 		return badAccess(c)
 	case cpu.StackOverflow:
 		return stackOverflow(c)
+	case cpu.Protected:
+		return protectedAccess(c), ""
 	case cpu.Misaligned:
 		if c.Group.Firmware {
 			return fmt.Sprintf("used the misaligned address %#x", exit.Address), "this instruction needs an aligned one"
@@ -73,7 +76,9 @@ func illegalInstruction(c *core.Core) (what, cure string) {
 func stackOverflow(c *core.Core) (what, cure string) {
 	cure = "recurse less deeply, or take large arrays from malloc"
 	stack, first := c.Process.ThreadStack()
-	if !first {
+	if m, _ := c.Process.Space().At(stack.Start); !first && m.Stack != nil && m.Stack.Cut {
+		cure = "raise --mem, which has no room for so many whole stacks, " + cure
+	} else if !first {
 		cure = "raise OMP_STACKSIZE or the size in the thread's attributes, " + cure
 	} else if c.Group.StackIsCut {
 		cure = "raise --mem or cores.stack, " + cure
@@ -104,6 +109,17 @@ func badAccess(c *core.Core) (what, cure string) {
 			c.Memory.Refusal(target.Address, uint64(exit.Size))), cure
 	}
 	return fmt.Sprintf("%s address %#x, which %v,", verb, exit.Address, c.Memory.Refusal(exit.Address, uint64(exit.Size))), cure
+}
+
+func protectedAccess(c *core.Core) string {
+	address, space := c.State.Exit.Address, c.Process.Space()
+	switch at := (cpu.Range{Start: address, End: address + 1}); {
+	case space.HasHole(at):
+		return fmt.Sprintf("used address %#x, which is not mapped,", address)
+	case space.Allows(at, addrspace.Read):
+		return fmt.Sprintf("wrote to address %#x, which the program has made read-only,", address)
+	}
+	return fmt.Sprintf("used address %#x, which the program has protected,", address)
 }
 
 // wildJump tells where a wild jump came from, as far as the registers and the stack do.

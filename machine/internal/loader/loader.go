@@ -168,10 +168,11 @@ func (l *Loader) programFor(config Group) (*program.Program, error) {
 	var timer *timing.Timer
 	if config.Model != (timing.Model{}) {
 		timer = program.NewTimer(config.Model, config.Image, plan, config.timedRegions(plan))
-	} else if !plan.Firmware {
-		translation.Passes = slices.Insert(translation.Passes, 0, ir.Pass(l.Host.NewClocks(config.Image.Arch, plan.Trusted.Writable)))
 	}
 	p := program.New(config.Image, plan, symbols, timer, translation)
+	if timer == nil && !plan.Firmware {
+		p.Clocks = l.Host.NewClocks(config.Image.Arch, plan.Trusted.Writable, plan.Code)
+	}
 	p.Inspection = inspection
 	p.Library = sync.OnceValue(func() *instrument.Library { return new(l.SharedLibrary(config.Image)) })
 	for _, name := range symbols.Functions() {

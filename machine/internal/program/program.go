@@ -25,10 +25,8 @@ import (
 // cores must have in common to share translations.
 type Program struct {
 	Arch *translate.Arch
-	// caches holds the translations for the cores of each reach, once any has needed them.
-	caches [memory.ReachCount]atomic.Pointer[blockcache.Cache]
-	// threaded holds those for ranks with threads, without and with a lock round the library.
-	threaded [2][memory.ReachCount]atomic.Pointer[blockcache.Cache]
+	// caches holds the translations, once any core has needed them.
+	caches [variantCount][memory.ReachCount]atomic.Pointer[blockcache.Cache]
 	memory.Map
 	Image   *image.Image
 	Costs   cpu.Costs
@@ -42,9 +40,30 @@ type Program struct {
 	// Library is the one that threads may share, as far as the image's symbols show it.
 	Library func() *instrument.Library
 
-	config blockcache.Config
-	making sync.Mutex
+	// Clocks, if set, serves their system calls in the Plain variant.
+	Clocks ir.Pass
+
+	// ownPasses precede those of config.
+	ownPasses []ir.Pass
+	config    blockcache.Config
+	making    sync.Mutex
 }
+
+// Variant is the set of checks that a rank's translations need. Only the ranks that use a feature pay for it.
+type Variant uint8
+
+const Plain Variant = 0
+
+const (
+	// Threaded: the rank has several threads.
+	Threaded Variant = 1 << iota
+	// Exclusive: they enter the Library one at a time.
+	Exclusive
+	// Protected: its accesses are held against the rights of its pages.
+	Protected
+
+	variantCount = 1 << iota
+)
 
 // New returns a program. To the config of its translations it adds what the image and the plan say.
 func New(im *image.Image, plan image.Plan, symbols meter.Symbols, timer *timing.Timer, config blockcache.Config) *Program {
@@ -57,13 +76,12 @@ func New(im *image.Image, plan image.Plan, symbols meter.Symbols, timer *timing.
 	if plan.Firmware {
 		passes = append(passes, instrument.Halts{})
 	}
-	config.Passes = append(passes, config.Passes...)
 	if timer != nil {
 		config.Timing = timer.NewPass
 	}
 	return &Program{
 		Arch: im.Arch, Map: memory.Map{Plan: plan, Order: im.Arch.ByteOrder()},
-		Image: im, Costs: config.Costs, Timer: timer, Symbols: symbols, config: config,
+		Image: im, Costs: config.Costs, Timer: timer, Symbols: symbols, ownPasses: passes, config: config,
 		DebugInfo: sync.OnceValue(func() *debuginfo.Info { return debuginfo.New(im.File, im.Arch) }),
 	}
 }
@@ -88,7 +106,29 @@ func NewTimer(model timing.Model, im *image.Image, plan image.Plan, regions []im
 	return timing.NewTimer(model, timed)
 }
 
-// NewArena returns loaded memory for some of a chip's cores. Each slot begins with the timer's Prefix and the core's header.
+// A core's slot holds the rights of its pages, the timer's Prefix, its header and its memory.
+func (p *Program) headerOffset() int {
+	if p.Firmware {
+		return p.Timer.Prefix()
+	}
+	cells := int(instrument.Protection{RAM: p.Readable}.Cells())
+	return (cells+cpu.HeaderSize-1)&^(cpu.HeaderSize-1) + p.Timer.Prefix()
+}
+
+func (p *Program) protection() instrument.Protection {
+	return instrument.Protection{RAM: p.Readable, Offset: -int64(p.headerOffset())}
+}
+
+// Divide returns the parts of a slot. Firmware has no rights.
+func (p *Program) Divide(slot []byte) (rights []byte, state *cpu.State, ram []byte) {
+	if !p.Firmware {
+		rights = slot[:p.protection().Cells()]
+	}
+	slot = slot[p.headerOffset():]
+	return rights, cpu.At(slot), slot[cpu.HeaderSize:]
+}
+
+// NewArena returns loaded slots for some of a chip's cores.
 func (p *Program) NewArena(cores, chipCores int) (*arena.Arena, error) {
 	var pieces []arena.Piece
 	for _, segment := range p.Image.Segments {
@@ -101,43 +141,49 @@ func (p *Program) NewArena(cores, chipCores int) (*arena.Arena, error) {
 			pieces = append(pieces, arena.Piece{Offset: int(bank.Offset + address - bank.Start), Bytes: segment.Bytes})
 		}
 	}
-	origin := p.Timer.Prefix() + cpu.HeaderSize
+	origin := p.headerOffset() + cpu.HeaderSize
 	return arena.New(cores, chipCores, origin+int(p.Size), arena.Content{Origin: origin, Pieces: pieces})
 }
 
 // PlaceOf names the code at an address.
 func (p *Program) PlaceOf(address uint64) string { return p.DebugInfo().Here(address).String() }
 
-// Cache returns the translations for a core of some reach. Any thread may ask.
-func (p *Program) Cache(reach memory.Reach) *blockcache.Cache {
-	if cache := p.caches[reach].Load(); cache != nil {
+// Cache returns the translations of a variant for a core of some reach. Any thread may ask.
+func (p *Program) Cache(variant Variant, reach memory.Reach) *blockcache.Cache {
+	if cache := p.caches[variant][reach].Load(); cache != nil {
 		return cache
 	}
-	return p.makeCache(&p.caches[reach], reach)
+	return p.makeCache(variant, reach)
 }
 
-// CacheForThreads is Cache for a rank that has several, which may enter the Library only one at a time.
-func (p *Program) CacheForThreads(reach memory.Reach, exclusive bool) *blockcache.Cache {
-	slot := &p.threaded[ir.Bit(exclusive)][reach]
-	if cache := slot.Load(); cache != nil {
-		return cache
-	}
-	pass := instrument.Threads{Stack: p.Arch.Stack}
-	if exclusive {
-		pass.Exclusive = p.Library()
-	}
-	return p.makeCache(slot, reach, pass)
-}
-
-func (p *Program) makeCache(slot *atomic.Pointer[blockcache.Cache], reach memory.Reach, passes ...ir.Pass) *blockcache.Cache {
+func (p *Program) makeCache(variant Variant, reach memory.Reach) *blockcache.Cache {
 	p.making.Lock()
 	defer p.making.Unlock()
+	slot := &p.caches[variant][reach]
 	if slot.Load() == nil {
 		config := p.configFor(reach)
-		config.Passes = append(passes, config.Passes...)
+		config.Passes = p.passesFor(variant)
 		slot.Store(blockcache.New(config))
 	}
 	return slot.Load()
+}
+
+func (p *Program) passesFor(variant Variant) (passes []ir.Pass) {
+	if variant&Threaded != 0 {
+		threads := instrument.Threads{Stack: p.Arch.Stack}
+		if variant&Exclusive != 0 {
+			threads.Exclusive = p.Library()
+		}
+		passes = append(passes, threads)
+	}
+	if variant&Protected != 0 {
+		passes = append(passes, p.protection())
+	}
+	passes = append(passes, p.ownPasses...)
+	if variant == Plain && p.Clocks != nil {
+		passes = append(passes, p.Clocks)
+	}
+	return append(passes, p.config.Passes...)
 }
 
 func (p *Program) configFor(reach memory.Reach) blockcache.Config {
@@ -161,10 +207,9 @@ func (p *Program) configFor(reach memory.Reach) blockcache.Config {
 
 // Close frees the translations.
 func (p *Program) Close() {
-	for reach := range p.caches {
-		p.caches[reach].Load().Close()
-		for exclusive := range p.threaded {
-			p.threaded[exclusive][reach].Load().Close()
+	for variant := range p.caches {
+		for reach := range p.caches[variant] {
+			p.caches[variant][reach].Load().Close()
 		}
 	}
 }

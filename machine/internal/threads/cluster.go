@@ -14,7 +14,7 @@ import (
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
-// Each of these is drawn anew for each use, from half of it up to all of it.
+// Each of these is drawn anew for each use, from half of it up to all of it. They are powers of two.
 const (
 	// quantum bounds how far a thread runs ahead of the earliest other. A switch costs the host about 1,000 instructions.
 	quantum = 1 << 14
@@ -31,7 +31,6 @@ type Cluster struct {
 	timed  bool
 	loaded *Thread
 	all    []*Thread
-	alive  int
 	cores  []core
 	// order holds for each core the cycle from which its thread goes on. That of the loaded thread may lag.
 	order sim.Tournament
@@ -51,7 +50,7 @@ type core struct {
 // New makes what has run in a State so far the first thread, on the first core.
 func New(live *cpu.State, cores int, seed, rank uint64) *Cluster {
 	first := &Thread{saved: new(cpu.State), affinity: FirstCores(cores)}
-	c := &Cluster{live: live, loaded: first, all: []*Thread{first}, alive: 1, cores: make([]core, cores), order: sim.NewTournament(cores), now: live.Cycles}
+	c := &Cluster{live: live, loaded: first, all: []*Thread{first}, cores: make([]core, cores), order: sim.NewTournament(cores), now: live.Cycles}
 	c.timed = live.Events != cpu.Events{} // a model would have counted something by now
 	c.random.Seed(seed, rank)
 	for i := range cores {
@@ -61,13 +60,10 @@ func New(live *cpu.State, cores int, seed, rank uint64) *Cluster {
 	return c
 }
 
-func (c *Cluster) draw(most uint64) uint64 { return most - c.random.Uint64()%(most/2) }
+func (c *Cluster) draw(most uint64) uint64 { return most - c.random.Uint64()&(most/2-1) }
 
 // Threads returns all that there have been, by number.
 func (c *Cluster) Threads() []*Thread { return c.all }
-
-// Alive counts those that have not exited.
-func (c *Cluster) Alive() int { return c.alive }
 
 // Loaded returns the thread whose registers are in the rank's State.
 func (c *Cluster) Loaded() *Thread { return c.loaded }

@@ -12,7 +12,6 @@ func (c *Cluster) Start(registers *cpu.State) *Thread {
 	registers.Cycles = c.now
 	t := &Thread{Number: len(c.all), Started: c.now, saved: registers, core: c.loaded.core, affinity: c.loaded.affinity, leftAt: c.now}
 	c.all = append(c.all, t)
-	c.alive++
 	c.place(t, c.now+c.draw(startLatency))
 	return t
 }
@@ -37,7 +36,6 @@ func (c *Cluster) firstSleeperBy(cycle uint64) int {
 func (c *Cluster) Exit() {
 	c.leave(c.loaded)
 	c.loaded.status = Exited
-	c.alive--
 }
 
 // Wake lets a thread go on soon, if it is blocked.

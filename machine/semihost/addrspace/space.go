@@ -1,14 +1,14 @@
 // Package addrspace shares a core's free RAM between the program's break, which grows from
 // its start, and mappings, which fill it from its end. It hands out memory that is zero,
-// and gives freed pages back to the host. It protects nothing: the engines check one range.
+// and gives freed pages back to the host. On request it keeps a table of each page's rights.
 package addrspace
 
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"syscall"
 
+	"github.com/coremesh/coremesh/internal/arena"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
@@ -18,6 +18,9 @@ const PageSize = 4 << 10
 // keptPastBreak is how much of a heap that shrinks stays with the guest. Clearing it
 // for the next use is far quicker than the host's page faults.
 const keptPastBreak = 16 << 20
+
+// piece is the most that is copied between two looks at whether the run must stop.
+const piece = 1 << 20
 
 // RAM is a guest's.
 type RAM interface {
@@ -31,19 +34,12 @@ type Space struct {
 	brk  uint64
 	// dirtyEnd bounds the part past the break that may not be zero.
 	dirtyEnd              uint64
-	mappings              []Mapping // in order of address
-	mapped, peak, refused uint64    // bytes
+	mappings              mappingList
+	mapped, peak, refused uint64 // bytes
+	stacks                stackArea
+	hasShared             bool       // a file has been mapped with MAP_SHARED
+	rights                *pageTable // nil until TrackRights
 	stopped               func() bool
-}
-
-// Mapping is a run of pages that are alike.
-type Mapping struct {
-	cpu.Range
-	Executable bool
-	// View is nil for anonymous memory.
-	View *View
-	// Offset is the position of the first byte in the file.
-	Offset int64
 }
 
 // New returns a space in which nothing is taken. Long copies end early once stopped says so.
@@ -62,8 +58,8 @@ func (s *Space) bytes(r cpu.Range) []byte {
 // Heap returns the memory up to the break.
 func (s *Space) Heap() cpu.Range { return cpu.Range{Start: s.free.Start, End: s.brk} }
 
-// Mappings returns them in order of address.
-func (s *Space) Mappings() []Mapping { return s.mappings }
+// Mappings returns them, the highest first.
+func (s *Space) Mappings() []Mapping { return s.mappings.all }
 
 // Available returns the number of bytes that are not taken.
 func (s *Space) Available() uint64 { return s.free.End - s.brk - s.mapped }
@@ -84,8 +80,8 @@ func (s *Space) grant(size uint64) {
 // SetBreak returns the new break, or the old one if it refuses.
 func (s *Space) SetBreak(address uint64) uint64 {
 	limit := s.free.End
-	if len(s.mappings) > 0 {
-		limit = s.mappings[0].Start
+	if all := s.mappings.all; len(all) > 0 {
+		limit = all[len(all)-1].Start
 	}
 	switch kept := address + keptPastBreak; {
 	case address < s.free.Start:
@@ -95,11 +91,14 @@ func (s *Space) SetBreak(address uint64) uint64 {
 		return s.brk
 	case address > s.brk:
 		s.grant(address - s.brk)
-		Clear(s.bytes(cpu.Range{Start: s.brk, End: min(address, s.dirtyEnd)}))
+		arena.Zero(s.bytes(cpu.Range{Start: s.brk, End: min(address, s.dirtyEnd)}))
 	case kept < s.dirtyEnd:
-		discard(s.bytes(cpu.Range{Start: kept, End: s.dirtyEnd}))
+		arena.Discard(s.bytes(cpu.Range{Start: kept, End: s.dirtyEnd}))
 		s.dirtyEnd = kept
 	}
+	old, end := RoundUp(s.brk), RoundUp(address)
+	s.rights.set(cpu.Range{Start: old, End: max(old, end)}, ReadWrite)
+	s.rights.set(cpu.Range{Start: min(old, end), End: old}, 0)
 	s.brk, s.dirtyEnd = address, max(address, s.dirtyEnd)
 	return address
 }
@@ -110,17 +109,15 @@ func (s *Space) mappable() cpu.Range {
 	return cpu.Range{Start: start, End: max(start, s.free.End&^(PageSize-1))}
 }
 
-// overlapping returns the indexes of the mappings that have a part in r.
-func (s *Space) overlapping(r cpu.Range) (first, end int) {
-	first = sort.Search(len(s.mappings), func(i int) bool { return s.mappings[i].End > r.Start })
-	end = sort.Search(len(s.mappings), func(i int) bool { return s.mappings[i].Start >= r.End })
-	return first, end
-}
-
 // Within returns the mappings that have a part in r.
-func (s *Space) Within(r cpu.Range) []Mapping {
-	first, end := s.overlapping(r)
-	return s.mappings[first:end]
+func (s *Space) Within(r cpu.Range) []Mapping { return s.mappings.within(r) }
+
+// At returns the mapping that holds an address, if any.
+func (s *Space) At(address uint64) (m Mapping, found bool) {
+	if within := s.Within(cpu.Range{Start: address, End: address + 1}); len(within) > 0 && within[0].Holds(address, 1) {
+		return within[0], true
+	}
+	return m, false
 }
 
 // Vacant reports whether a mapping could go to r without replacing any.
@@ -145,13 +142,7 @@ func common(a, b cpu.Range) cpu.Range {
 
 // Find returns the highest vacant range of some whole pages.
 func (s *Space) Find(size uint64) (cpu.Range, error) {
-	gap := s.mappable()
-	for _, m := range slices.Backward(s.mappings) {
-		if gap.End-m.End >= size {
-			break
-		}
-		gap.End = m.Start
-	}
+	gap := s.mappings.highestGap(s.mappable(), size)
 	if gap.Size() < size {
 		s.refused = size
 		return cpu.Range{}, syscall.ENOMEM
@@ -161,13 +152,15 @@ func (s *Space) Find(size uint64) (cpu.Range, error) {
 
 // Map replaces whatever is mapped in m's range.
 func (s *Space) Map(m Mapping) error {
-	if !s.mappable().Holds(m.Start, m.Size()) {
+	if !s.mappable().Holds(m.Start, m.Size()) || s.mappings.full() {
 		return syscall.ENOMEM
-	} else if err := s.Unmap(m.Range); err != nil {
+	}
+	err := s.Unmap(m.Range)
+	if err != nil {
 		return err
 	}
 	s.add(m)
-	err := s.load(m)
+	err = s.load(m)
 	if err != nil {
 		s.remove(m.Range)
 	}
@@ -178,91 +171,56 @@ func (s *Space) Map(m Mapping) error {
 func (s *Space) add(m Mapping) {
 	s.grant(m.Size())
 	if m.Start < s.dirtyEnd {
-		discard(s.bytes(cpu.Range{Start: m.Start, End: s.dirtyEnd}))
+		arena.Discard(s.bytes(cpu.Range{Start: m.Start, End: s.dirtyEnd}))
 		s.dirtyEnd = m.Start
 	}
-	discard(s.bytes(m.Range)) // nothing has kept the guest from writing there
+	arena.Discard(s.bytes(m.Range)) // nothing has kept the guest from writing there
 	s.mapped += m.Size()
 	m.View.retain(m.Size())
-	at, _ := s.overlapping(m.Range)
-	s.mappings = slices.Insert(s.mappings, at, m)
-	s.join(at + 1)
-	s.join(at)
-}
-
-// join makes one mapping of two alike neighbours, if those at i-1 and i are.
-func (s *Space) join(i int) {
-	if i == 0 || i >= len(s.mappings) {
-		return
+	s.hasShared = s.hasShared || m.View != nil && m.View.Shared
+	s.rights.set(m.Range, m.Protection)
+	if m.Stack != nil {
+		s.addStack(m.Range)
 	}
-	low, high := &s.mappings[i-1], s.mappings[i]
-	continues := low.View == high.View && (low.View == nil || low.Offset+int64(low.Size()) == high.Offset)
-	if continues && low.End == high.Start && low.Executable == high.Executable {
-		low.End = high.End
-		s.mappings = slices.Delete(s.mappings, i, i+1)
-	}
-}
-
-// part returns what lies in r of a mapping.
-func (m Mapping) part(r cpu.Range) Mapping {
-	r = common(r, m.Range)
-	m.Offset, m.Range = m.Offset+int64(r.Start-m.Start), r
-	return m
-}
-
-// isolate cuts the mappings at both ends of r, and returns the indexes of those inside.
-func (s *Space) isolate(r cpu.Range) (first, end int) {
-	for _, cut := range []uint64{r.Start, r.End} {
-		if i, next := s.overlapping(cpu.Range{Start: cut, End: cut}); i < next {
-			m := s.mappings[i]
-			s.mappings = slices.Replace(s.mappings, i, next, m.part(cpu.Range{End: cut}), m.part(cpu.Range{Start: cut, End: m.End}))
-		}
-	}
-	return s.overlapping(r)
+	s.mappings.insert(m)
 }
 
 // Unmap frees what is mapped in r, after writing back its changes to shared files.
 func (s *Space) Unmap(r cpu.Range) error {
+	if s.mappings.full() && s.mappings.splits(r.Start) && s.mappings.splits(r.End) {
+		return syscall.ENOMEM
+	}
 	err := s.WriteBack(r)
 	s.remove(r)
 	return err
 }
 
 func (s *Space) remove(r cpu.Range) {
-	first, end := s.isolate(r)
-	for _, m := range s.mappings[first:end] {
-		discard(s.bytes(m.Range))
+	s.mappings.remove(r, func(m Mapping) {
+		arena.Discard(s.bytes(m.Range))
 		s.mapped -= m.Size()
 		m.View.release(m.Size())
-	}
-	s.mappings = slices.Delete(s.mappings, first, end)
+		s.rights.set(m.Range, 0)
+		if m.Stack != nil {
+			s.stacks.size -= m.Size()
+		}
+	})
 }
 
 // Close ends the mappings of files, and writes nothing back. It leaves the memory as it is, for a report or a debugger.
 func (s *Space) Close() {
-	for i, m := range s.mappings {
+	for i, m := range s.mappings.all {
 		m.View.release(m.Size())
-		s.mappings[i].View = nil
-	}
-}
-
-// SetExecutable says whether the mappings in r hold code.
-func (s *Space) SetExecutable(r cpu.Range, executable bool) {
-	first, end := s.isolate(r)
-	for i := first; i < end; i++ {
-		s.mappings[i].Executable = executable
-	}
-	for i := end; i >= first; i-- {
-		s.join(i)
+		s.mappings.all[i].View = nil
 	}
 }
 
 // Reset gives the private memory in r its first content again.
 func (s *Space) Reset(r cpu.Range) error {
-	discard(s.bytes(common(r, s.Heap())))
+	arena.Discard(s.bytes(common(r, s.Heap())))
 	for _, m := range s.Within(r) {
 		if m.View == nil || !m.View.Shared {
-			discard(s.bytes(m.part(r).Range))
+			arena.Discard(s.bytes(m.part(r).Range))
 			if err := s.load(m.part(r)); err != nil {
 				return err
 			}
@@ -273,7 +231,7 @@ func (s *Space) Reset(r cpu.Range) error {
 
 // Move gives old, which lies in one mapping, the range r. That has the same start, or else does not overlap it.
 func (s *Space) Move(old, r cpu.Range) error {
-	if !s.mappable().Holds(r.Start, r.Size()) {
+	if !s.mappable().Holds(r.Start, r.Size()) || s.mappings.full() {
 		return syscall.ENOMEM
 	}
 	m, kept := s.Within(old)[0].part(old), min(old.Size(), r.Size())
@@ -294,4 +252,20 @@ func (s *Space) Move(old, r cpu.Range) error {
 	}
 	s.add(added)
 	return s.load(added)
+}
+
+// transfer moves content to memory that is zero. It touches no page for zeros, and never holds much twice.
+func (s *Space) transfer(target, source []byte) {
+	for part := range slices.Chunk(source, piece) {
+		if s.stopped() {
+			return
+		}
+		for page := range slices.Chunk(part, PageSize) {
+			if !arena.IsZero(page) {
+				copy(target, page)
+			}
+			target = target[len(page):]
+		}
+		arena.Discard(part)
+	}
 }

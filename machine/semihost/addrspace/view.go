@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 
+	"github.com/coremesh/coremesh/internal/arena"
 	"github.com/coremesh/coremesh/translate/cpu"
 )
 
@@ -53,7 +54,7 @@ func (v *View) writesBack() bool { return v != nil && v.Shared && v.Writable }
 func (v *View) agree(position int64, page []byte) {
 	switch {
 	case !v.writesBack():
-	case isZero(page):
+	case arena.IsZero(page):
 		delete(v.agreed, position)
 	case v.agreed == nil:
 		v.agreed = map[int64][]byte{position: bytes.Clone(page)}
@@ -141,7 +142,10 @@ func (s *Space) Sync(r cpu.Range) error {
 
 // SyncFile is Sync for whatever shows size bytes at a position in a file.
 func (s *Space) SyncFile(file File, position, size int64) error {
-	for _, m := range s.mappings {
+	if !s.hasShared {
+		return nil
+	}
+	for _, m := range s.mappings.all {
 		if m.View == nil || m.View.File != file {
 			continue
 		}

@@ -32,6 +32,41 @@ type File interface {
 	Truncate(size int64) error
 }
 
+type randomAccess interface {
+	io.ReaderAt
+	io.WriterAt
+}
+
+// positioned spares the host's own files a call. A stand-in that embeds one may have a Read or a Write of its own.
+func positioned(file File) randomAccess {
+	if host, ok := file.(*os.File); ok {
+		return host
+	}
+	return seeking{file}
+}
+
+type seeking struct{ File }
+
+func (s seeking) ReadAt(buffer []byte, position int64) (int, error) {
+	_, err := s.Seek(position, io.SeekStart)
+	if err != nil {
+		return 0, err
+	}
+	size, err := io.ReadFull(s, buffer)
+	if err == io.ErrUnexpectedEOF {
+		err = io.EOF
+	}
+	return size, err
+}
+
+func (s seeking) WriteAt(text []byte, position int64) (int, error) {
+	_, err := s.Seek(position, io.SeekStart)
+	if err != nil {
+		return 0, err
+	}
+	return s.Write(text)
+}
+
 // storage is Files, with what only a folder of the host can tell.
 type storage interface {
 	Files
@@ -42,7 +77,8 @@ type storage interface {
 	// narrow takes from a file all permissions but these.
 	narrow(name string, permissions fs.FileMode) error
 	chmod(name string, permissions fs.FileMode) error
-	list(name string) ([]string, error)
+	// list returns entries without their inodes, in any order.
+	list(name string) ([]Entry, error)
 	link(oldName, newName string) error
 	symlink(target, name string) error
 	readLink(name string) (string, error)
@@ -80,29 +116,9 @@ func (f folder) narrow(name string, permissions fs.FileMode) error {
 }
 
 func (f folder) chmod(name string, permissions fs.FileMode) error { return f.Chmod(name, permissions) }
-func (f folder) list(name string) ([]string, error)               { return listByOpening(f, name) }
 func (f folder) link(oldName, newName string) error               { return f.Link(oldName, newName) }
 func (f folder) symlink(target, name string) error                { return f.Symlink(target, name) }
 func (f folder) readLink(name string) (string, error)             { return f.Readlink(name) }
-
-func listByOpening(files Files, name string) ([]string, error) {
-	file, err := files.OpenFile(name, os.O_RDONLY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	folder, ok := file.(interface{ Readdirnames(int) ([]string, error) })
-	if !ok {
-		return nil, syscall.EACCES
-	}
-	return folder.Readdirnames(0)
-}
-
-// Lister is Files that names a folder's entries itself, in any order. Other Files are
-// listed by the Readdirnames of an open folder.
-type Lister interface {
-	List(name string) ([]string, error)
-}
 
 // standIn is a caller's own tree. Its owner keeps the right to read and remove all that guests make.
 type standIn struct{ Files }
@@ -120,11 +136,6 @@ func (s standIn) readLink(name string) (string, error) {
 	return "", cmp.Or(err, error(syscall.EINVAL))
 }
 
-func (s standIn) list(name string) ([]string, error) {
-	if lister, ok := s.Files.(Lister); ok {
-		return lister.List(name)
-	}
-	return listByOpening(s, name)
-}
+func (s standIn) list(name string) ([]Entry, error) { return listByName(s.Files, name) }
 
 func (s standIn) Mkdir(name string, mode fs.FileMode) error { return s.Files.Mkdir(name, mode|0o700) }

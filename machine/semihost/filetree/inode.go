@@ -142,39 +142,29 @@ func (n *Inode) content(appending bool) (File, error) {
 	return file, nil
 }
 
-// seek is content at a position, which it returns too.
-func (n *Inode) seek(appending bool, offset int64, whence int) (File, int64, error) {
-	file, err := n.content(appending)
-	if err != nil {
-		return nil, 0, err
-	}
-	position, err := file.Seek(offset, whence)
-	return file, position, err
-}
-
 func (n *Inode) ReadAt(buffer []byte, position int64) (int, error) {
-	file, _, err := n.seek(n.appending, position, io.SeekStart)
+	file, err := n.content(n.appending)
 	if err != nil {
 		return 0, err
 	}
-	size, err := io.ReadFull(file, buffer)
-	if err == io.ErrUnexpectedEOF {
-		err = io.EOF
-	}
-	return size, err
+	return positioned(file).ReadAt(buffer, position)
 }
 
 func (n *Inode) WriteAt(text []byte, position int64) (int, error) {
-	file, _, err := n.seek(false, position, io.SeekStart)
+	file, err := n.content(false)
 	if err != nil {
 		return 0, err
 	}
-	return file.Write(text)
+	return positioned(file).WriteAt(text, position)
 }
 
 // Append also returns the position at which the text starts.
 func (n *Inode) Append(text []byte) (int, int64, error) {
-	file, position, err := n.seek(true, 0, io.SeekEnd)
+	file, err := n.content(true)
+	if err != nil {
+		return 0, 0, err
+	}
+	position, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
 		return 0, 0, err
 	}

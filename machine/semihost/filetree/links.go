@@ -4,38 +4,8 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"syscall"
 )
-
-// Entry is a name in a folder.
-type Entry struct {
-	Name string
-	Status
-}
-
-// List returns a folder's entries in sorted order, after "." and "..".
-func (t *Tree) List(folder *Inode) ([]Entry, error) {
-	if folder.name == "" {
-		return nil, syscall.ENOENT
-	}
-	names, err := t.storage.list(folder.name)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(names)
-	entries := []Entry{
-		{".", Status{Mode: KindFolder, Inode: folder.number}},
-		{"..", Status{Mode: KindFolder, Inode: t.InodeAt(path.Dir(folder.name)).number}},
-	}
-	for _, name := range names {
-		_, status, err := t.LookUp(path.Join(folder.name, name), false)
-		if err == nil {
-			entries = append(entries, Entry{name, status})
-		}
-	}
-	return entries, nil
-}
 
 // MakeLink writes an absolute target as a relative one, and refuses one outside the root: on
 // the host, the link would lead other programs astray.
@@ -49,6 +19,7 @@ func (t *Tree) MakeLink(target, name string) error {
 	} else if err := t.checkParent(name); err != nil {
 		return err
 	}
+	t.forgetFolders()
 	return t.storage.symlink(target, name)
 }
 
@@ -63,6 +34,7 @@ func (t *Tree) Link(oldName, newName string) error {
 		return err
 	}
 	node.links++
+	t.forgetFolders()
 	t.InodeAt(t.entry(newName)).identity = node.identity
 	return nil
 }

@@ -1,11 +1,12 @@
 package filetree
 
 import (
-	"bytes"
 	"io"
 	"io/fs"
 	"maps"
 	"syscall"
+
+	"github.com/coremesh/coremesh/internal/arena"
 )
 
 const (
@@ -61,7 +62,7 @@ func (f *memoryFile) Write(text []byte) (int, error) {
 	for rest := text; len(rest) > 0; {
 		index, offset := f.position/pageSize, f.position%pageSize
 		part := rest[:min(int64(len(rest)), pageSize-offset)]
-		if f.pages[index] == nil && bytes.Count(part, []byte{0}) < len(part) {
+		if f.pages[index] == nil && !arena.IsZero(part) {
 			f.pages[index] = new([pageSize]byte)
 		}
 		if page := f.pages[index]; page != nil {

@@ -43,16 +43,15 @@ func (n *Inode) statusFrom(info fs.FileInfo) Status {
 	if n.created {
 		permissions = n.permissions
 	}
-	s := Status{Mode: uint16(permissions), Inode: n.number, Links: n.links, Times: n.Times}
-	switch info.Mode().Type() {
-	case 0:
-		s.Mode, s.Size = s.Mode|KindFile, info.Size()
-	case fs.ModeDir:
-		s.Mode |= KindFolder
-	case fs.ModeSymlink:
-		s.Mode, s.Size = KindLink|0o777, info.Size()
-	default:
-		s.Mode = KindStream | ownerReadWrite
+	s := Status{Mode: kindOf(info.Mode()), Inode: n.number, Links: n.links, Times: n.Times}
+	switch s.Mode {
+	case KindFile:
+		s.Size = info.Size()
+	case KindLink:
+		permissions, s.Size = 0o777, info.Size()
+	case KindStream:
+		permissions = ownerReadWrite
 	}
+	s.Mode |= uint16(permissions)
 	return s
 }

@@ -15,6 +15,8 @@ import (
 // GuestUmask is the first of each process. It stands in for the host's, which still applies to the host's files.
 const GuestUmask = 0o022
 
+const mostFolders = 4096
+
 // Tree is the guests' file system: the files below the root, and an inode for each
 // that a guest has met. Its names are relative to the root.
 type Tree struct {
@@ -22,6 +24,8 @@ type Tree struct {
 	inodes  map[string]*Inode // by resolved name
 	next    uint64            // inode number
 	handles handleCache
+	// folders holds the resolved names of some, since most names share theirs with the last.
+	folders map[string]string
 }
 
 // New returns the tree below a root, whose path has no links, or else that of standIns. It numbers
@@ -34,7 +38,7 @@ func New(root *os.Root, realPath string, standIns Files, firstNumber uint64, sto
 		files = wholeHost{folder{root, realPath}}
 	}
 	return &Tree{
-		storage: files, inodes: map[string]*Inode{}, next: firstNumber,
+		storage: files, inodes: map[string]*Inode{}, folders: map[string]string{}, next: firstNumber,
 		handles: handleCache{capacity: hostHandles(), stopped: stopped},
 	}
 }
@@ -45,8 +49,19 @@ func (t *Tree) Permits(name string, wanted Access) error { return t.storage.perm
 // entry resolves all of a name but its last part, which may be a link.
 func (t *Tree) entry(name string) string {
 	parent, last := path.Split(strings.TrimRight(name, "/"))
-	return path.Join(t.storage.resolve(parent+"."), last)
+	resolved, known := t.folders[parent]
+	if !known {
+		if len(t.folders) == mostFolders {
+			t.forgetFolders()
+		}
+		resolved = t.storage.resolve(parent + ".")
+		t.folders[parent] = resolved
+	}
+	return path.Join(resolved, last)
 }
+
+// forgetFolders follows any change of a folder or a link, by which names may lead elsewhere.
+func (t *Tree) forgetFolders() { clear(t.folders) }
 
 // NewNumber returns an unused number for an inode.
 func (t *Tree) NewNumber() uint64 {
@@ -64,11 +79,12 @@ func (t *Tree) InodeAt(resolved string) *Inode {
 
 // LookUp finds a name. It follows a link in the last part only if asked.
 func (t *Tree) LookUp(name string, follow bool) (*Inode, Status, error) {
-	stat, resolve := t.storage.Lstat, t.entry
-	if follow {
-		stat, resolve = t.storage.Stat, t.storage.resolve
+	info, err := t.storage.Lstat(name)
+	resolve := t.entry
+	if err == nil && follow && (info.Mode().Type() == fs.ModeSymlink || strings.HasSuffix(name, "/")) {
+		info, err = t.storage.Stat(name)
+		resolve = t.storage.resolve
 	}
-	info, err := stat(name)
 	if err != nil {
 		return nil, Status{}, err
 	}
@@ -135,7 +151,10 @@ func (t *Tree) create(name string, r OpenRequest) (*Inode, error) {
 	if err != nil {
 		return nil, err
 	}
-	node := t.InodeAt(t.storage.resolve(name))
+	node, _, err := t.LookUp(name, true)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
 	node.created, node.permissions, node.widened = true, permissions, permissions&ownerReadWrite != ownerReadWrite
 	node.access |= r.Access
 	node.attach(file, false)
@@ -159,6 +178,7 @@ func (t *Tree) MakeFolder(name string, permissions fs.FileMode) error {
 	if err := t.storage.Mkdir(name, permissions); err != nil {
 		return err
 	}
+	t.forgetFolders()
 	node := t.InodeAt(t.entry(name))
 	node.created, node.permissions = true, permissions
 	return nil
@@ -173,6 +193,9 @@ func (t *Tree) Remove(name string, wantsFolder bool) error {
 		return syscall.EISDIR
 	case !isFolder && wantsFolder:
 		return syscall.ENOTDIR
+	}
+	if status.Mode&ModeKind != KindFile {
+		defer t.forgetFolders()
 	}
 	return t.unlink(node, func() error { return t.storage.Remove(name) })
 }
@@ -199,6 +222,7 @@ func (t *Tree) Rename(oldName, newName string) error {
 	} else if err := t.checkParent(newName); err != nil {
 		return err
 	}
+	defer t.forgetFolders()
 	from, to := node.name, t.entry(newName)
 	rename := func() error { return t.storage.Rename(oldName, newName) }
 	switch replaced := t.inodes[to]; replaced {

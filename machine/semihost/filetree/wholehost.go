@@ -93,7 +93,7 @@ func (w wholeHost) narrow(name string, permissions fs.FileMode) error {
 	return os.Chmod("/"+name, info.Mode()&permissions)
 }
 
-func (w wholeHost) list(name string) ([]string, error) { return listByOpening(w, name) }
+func (w wholeHost) list(name string) ([]Entry, error) { return listByName(w, name) }
 
 func (w wholeHost) chmod(name string, permissions fs.FileMode) error {
 	path, err := w.target(name)

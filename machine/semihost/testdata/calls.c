@@ -39,9 +39,14 @@ static void files(void) {
     printf("%o %d %ld %ld\n", s.st_mode, (int)s.st_nlink, (long)s.st_size, (long)s.st_mtime);
     SHOW(flock(fd, LOCK_EX) + lockf(fd, F_TLOCK, 0));
     SHOW(flock(open("f", O_RDONLY), LOCK_SH | LOCK_NB));
+    static char longName[5000];
+    SHOW(open(memset(longName, 'a', sizeof longName - 1), O_RDONLY));
+    SHOW(access("soon/f", F_OK) + symlink(".", "soon") + stat("soon/g", &s) + s.st_nlink);
+    SHOW(unlink("soon") + mkdir("soon", 0777) + close(creat("soon/g", 0666)));
+    SHOW(stat("soon/g", &s) + s.st_nlink);
     struct dirent **names;
     for (int i = 0, count = scandir(".", &names, NULL, alphasort); i < count; i++)
-        puts(names[i]->d_name);
+        printf("%s %d\n", names[i]->d_name, names[i]->d_type);
     SHOW(pipe(ends) ?: write(ends[1], "xy", 2));
     SHOW(close(ends[1]) ?: read(ends[0], text, 9));
     SHOW(read(ends[0], text, 9));
@@ -169,8 +174,6 @@ int main(int count, char **args) {
         return pause();
     case 'c':
         return count_together();
-    case 'g':
-        return mprotect(valloc(4096), 4096, PROT_NONE);
     case 'a':
         alarm(1);
         sleep(2);

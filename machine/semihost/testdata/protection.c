@@ -1,0 +1,91 @@
+/* Relies on the rights of pages, in ways that print the same on any kernel. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { PAGE = 4096, PAGES = 16, READ_WRITE = PROT_READ | PROT_WRITE };
+
+static char data[PAGES * PAGE] __attribute__((aligned(PAGE)));
+static char *volatile watched;
+static volatile unsigned dirty;
+static sigjmp_buf recovery;
+
+static char *map(int pages, int protection) {
+    return mmap(NULL, pages * PAGE, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+static void catch_faults(void (*handler)(int, siginfo_t *, void *)) {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO}, NULL);
+}
+
+static void mark_dirty(int number, siginfo_t *info, void *context) {
+    int page = ((char *)info->si_addr - watched) / PAGE;
+    dirty |= 1 << page;
+    mprotect(watched + page * PAGE, PAGE, READ_WRITE);
+}
+
+/* The loop is hot long before it comes to the last page that it writes. */
+static void find_dirty_pages(char *memory) {
+    watched = memory, dirty = 0;
+    catch_faults(mark_dirty);
+    mprotect(memory, PAGES * PAGE, PROT_READ);
+    unsigned sum = 0;
+    for (int i = 0; i < PAGES * PAGE; i++) {
+        sum += watched[i];
+        if (i % (5 * PAGE) == 77)
+            watched[i + 1] = 3;
+    }
+    struct __attribute__((packed)) {
+        int value;
+    } volatile *across = (void *)(memory + 8 * PAGE - 2);
+    across->value = 1;
+    printf("dirty pages %#x, sum %u\n", dirty, sum);
+}
+
+static void recover(int number, siginfo_t *info, void *context) {
+    printf("fault at %+ld, %s\n", (long)((char *)info->si_addr - watched),
+           info->si_code == SEGV_MAPERR ? "not mapped" : "not allowed");
+    siglongjmp(recovery, 1);
+}
+
+static void probe(char *address) {
+    if (!sigsetjmp(recovery, 1))
+        printf("read %d\n", *(volatile char *)address);
+}
+
+/* Has no call of mprotect before it. */
+static void probe_mappings(void) {
+    watched = map(3, PROT_READ);
+    munmap(watched + PAGE, PAGE);
+    catch_faults(recover);
+    for (int page = 0; page < 3; page++)
+        probe(watched + page * PAGE + 9);
+    int ends[2];
+    pipe(ends), write(ends[1], "x", 1);
+    printf("a read into it fails: %d\n", read(ends[0], watched, 1) < 0 && errno == EFAULT);
+}
+
+int main(int count, char **args) {
+    volatile char *block = valloc(2 * PAGE);
+    switch (count > 1 ? args[1][0] : 0) {
+    case 'g':
+        mprotect((char *)block + PAGE, PAGE, PROT_NONE);
+        for (int i = 0; i <= PAGE; i++)
+            block[i] = 1;
+        return 0;
+    case 'r':
+        mprotect(data, PAGE, PROT_READ);
+        return ++*(volatile char *)data;
+    case 'n':
+        return *(volatile char *)map(1, PROT_NONE);
+    }
+    probe_mappings();
+    find_dirty_pages(map(PAGES, READ_WRITE));
+    find_dirty_pages(valloc(PAGES * PAGE));
+    find_dirty_pages(data);
+}
