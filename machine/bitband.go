@@ -6,11 +6,11 @@ import "github.com/coremesh/coremesh/translate/cpu"
 func (c *Core) accessBit() Reply {
 	exit := c.core.State.Exit
 	target, _ := c.core.AliasedBit()
-	c.window = c.machine.bus.find(target.Address, uint64(exit.Size))
+	c.window = c.machine.bus.Find(target.Address, uint64(exit.Size))
 	reply := c.accessInstead(target.Address, cpu.Load, 0)
 	switch {
 	case reply.at == Never:
-		c.Fault(0, "used the bit-band alias of "+c.window.name+", which cannot answer at once,")
+		c.Fault(0, "used the bit-band alias of "+c.window.Name+", which cannot answer at once,")
 	case exit.Kind.Writes():
 		reply = c.accessInstead(target.Address, cpu.Store, target.Merge(reply.value, exit.Value))
 		reply.value = 1
@@ -23,13 +23,13 @@ func (c *Core) accessBit() Reply {
 // accessInstead makes another access in place of the one at which the core has stopped.
 func (c *Core) accessInstead(address uint64, kind cpu.AccessKind, value uint64) Reply {
 	a := c.machine.access.describe(c)
-	a.Offset, a.Kind, a.Value = address-c.window.span.Start, kind, value
+	a.Offset, a.Kind, a.Value = c.window.Offset(address), kind, value
 	c.core.ForgetPolls() // a spin would repeat the device's answer, and not the bit
-	if private := c.window.private; private != nil {
+	if private := c.window.Private; private != nil {
 		value, served := private.PrivateAccess(a)
 		if served {
 			return Done(value)
 		}
 	}
-	return c.window.device.Access(a)
+	return c.window.Device.Access(a)
 }

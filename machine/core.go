@@ -17,14 +17,14 @@ const SamplingPeriod = core.SamplingPeriod
 
 // Core is one processor with its RAM. Its methods are for devices, in a commit.
 type Core struct {
-	task      schedule.Task
-	lag       sim.Lag
-	heldUntil Time
-	decoupled bool
-	lost      bool
-	nudged    bool
-	hasPins   bool
-	threaded  bool
+	task         schedule.Task
+	lag          sim.Lag
+	stalledUntil Time
+	decoupled    bool
+	lost         bool
+	nudged       bool
+	hasPins      bool
+	threaded     bool
 
 	// The rest belongs to the thread that runs the core.
 	backlogged bool
@@ -88,7 +88,7 @@ func (c *Core) Restart() {
 	c.core.State.DropAnswers()
 }
 
-func (c *Core) earliestWake() Time { return max(c.machine.Now(), c.heldUntil) }
+func (c *Core) earliestWake() Time { return max(c.machine.Now(), c.stalledUntil) }
 
 func (c *Core) resumeAt(at Time) {
 	if at := max(at, c.earliestWake()); at > c.core.Time {
@@ -149,17 +149,19 @@ func (c *Core) DMATarget(address, size uint64) ([]byte, error) {
 
 // reach is DMA beyond a core's own memory, which has refused it.
 func (m *Machine) reach(id int, address, size uint64, write bool, refusal error) ([]byte, error) {
-	if w := m.bus.find(address, size); w != nil {
-		if memory, ok := w.device.(Memory); ok {
-			return memory.DMA(m.Core(id), plain(address)-w.span.Start, size, write)
+	if w := m.bus.Find(address, size); w != nil {
+		if memory, ok := w.Device.(Memory); ok {
+			return memory.DMA(m.Core(id), w.Offset(address), size, write)
 		}
 	}
 	return nil, refusal
 }
 
-// Hold lets no access of the core end before a time, and HeldUntil returns the latest such time.
-func (c *Core) Hold(until Time) { c.heldUntil = max(c.heldUntil, until) }
-func (c *Core) HeldUntil() Time { return c.heldUntil }
+// StallUntil lets no access of the core end before a time.
+func (c *Core) StallUntil(at Time) { c.stalledUntil = max(c.stalledUntil, at) }
+
+// StalledUntil returns the latest such time.
+func (c *Core) StalledUntil() Time { return c.stalledUntil }
 
 // Owns reports whether some bytes surely are the core's own RAM. A debugger does not change the answer.
 func (c *Core) Owns(address, size uint64) bool {

@@ -9,7 +9,7 @@ const leastSkip = 256
 // counts. It then starts the load again, and the device returns Park.
 func (c *Core) AwaitCounter(a *Access, offset uint64, count func(Time) uint64) (skipped bool) {
 	m, base := c.machine, c.core.State.Exit.Address-a.Offset
-	isAlias := plain(base) != c.window.span.Start
+	isAlias := c.window.Offset(base) != 0
 	known, soon := m.scheduler.HasPromised(&c.task), m.Now()+c.Clock().Time(leastSkip)
 	if isAlias || known && m.scheduler.QuietUntil(soon) < soon {
 		return false

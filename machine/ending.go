@@ -97,8 +97,8 @@ func (m *Machine) finish(c *Core, exitCode int) {
 		m.failure = &ending{outcome: OutcomeFailed, exitCode: exitCode, report: fmt.Sprintf("rank %d exited with code %d", c.ID(), exitCode)}
 	}
 	m.scheduler.Finish(&c.task)
-	for _, w := range m.bus {
-		if listener, ok := w.device.(FinishListener); ok {
+	for _, w := range m.bus.Windows {
+		if listener, ok := w.Device.(FinishListener); ok {
 			listener.CoreFinished(c, exitCode)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 	hostcpu "golang.org/x/sys/cpu"
 
-	"github.com/coremesh/coremesh/machine/addressmap"
+	"github.com/coremesh/coremesh/machine/internal/bus"
 	"github.com/coremesh/coremesh/machine/internal/core"
 	"github.com/coremesh/coremesh/machine/internal/loader"
 	"github.com/coremesh/coremesh/machine/internal/prefetch"
@@ -30,15 +30,14 @@ type Machine struct {
 	observer Observer // the user's; a Driver has its place in config
 	// All threads read these, so they share no cache line with what commits write.
 	cores    []Core
-	threads  []thread // the first commits; nil until Run
-	bus      bus
+	threads  []hostThread // the first commits; nil until Run
+	bus      bus.Bus[Device, PrivateDevice]
 	watchdog watchdog.Watchdog
 	_        hostcpu.CacheLinePad
 
 	events     sim.Queue
 	scheduler  *schedule.Scheduler
 	dram       DRAM // or nil
-	addresses  addressmap.Map
 	prefetcher prefetch.Prefetcher
 	// access is lent to the device that commits. A thread's own may change meanwhile.
 	access Access

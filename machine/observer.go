@@ -35,7 +35,7 @@ type Driver interface {
 	RunAwaited(rank int, slice uint64)
 }
 
-// Control is a Driver's hold on the machine. Its Probe is for a Debugger.
+// Control is how a Driver moves the machine. Its Probe is for a Debugger.
 type Control struct {
 	*Probe
 	Watchdog *watchdog.Watchdog

@@ -36,7 +36,7 @@ func (c *Core) Nudge() {
 	}
 	c.nudged = true
 	if c.threaded {
-		c.announce(c.core.Threads())
+		c.nudgeThreads(c.core.Threads())
 	}
 }
 

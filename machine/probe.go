@@ -76,7 +76,7 @@ func (p *Probe) view(c *Core) peek.View {
 
 // IsMapped reports whether an address belongs to a device, and IsShared whether that is memory.
 func (p *Probe) IsMapped(address uint64) bool {
-	return p.machine.bus.find(address, 1) != nil
+	return p.machine.bus.Find(address, 1) != nil
 }
 
 func (p *Probe) IsShared(address uint64) bool {
@@ -85,9 +85,9 @@ func (p *Probe) IsShared(address uint64) bool {
 }
 
 func (p *Probe) inspectable(address uint64) (memory Inspectable, offset uint64) {
-	if w := p.machine.bus.find(address, 1); w != nil {
-		memory, _ = w.device.(Inspectable)
-		offset = address - w.span.Start
+	if w := p.machine.bus.Find(address, 1); w != nil {
+		memory, _ = w.Device.(Inspectable)
+		offset = w.Offset(address)
 	}
 	return memory, offset
 }

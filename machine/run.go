@@ -45,7 +45,7 @@ func (m *Machine) Run(ctx context.Context) (Result, error) {
 }
 
 func (m *Machine) startThreads() {
-	m.threads = make([]thread, max(min(m.config.Threads, len(m.cores)), 1))
+	m.threads = make([]hostThread, max(min(m.config.Threads, len(m.cores)), 1))
 	for i := range m.threads {
 		t := &m.threads[i]
 		t.machine, t.runner = m, core.NewRunner(t)

@@ -83,10 +83,10 @@ func (c *Core) wait() Wait {
 	exit := &c.core.State.Exit
 	w := c.window
 	if c.core.Threads() != nil {
-		w = c.machine.bus.find(exit.Address, uint64(exit.Size))
+		w = c.machine.bus.Find(exit.Address, uint64(exit.Size))
 	}
-	if explainer, ok := w.device.(Explainer); ok {
+	if explainer, ok := w.Device.(Explainer); ok {
 		return explainer.Explain(c)
 	}
-	return Wait{What: fmt.Sprintf("for %s, register %#x,", w.name, plain(exit.Address)-w.span.Start)}
+	return Wait{What: fmt.Sprintf("for %s, register %#x,", w.Name, w.Offset(exit.Address))}
 }

@@ -17,7 +17,7 @@ func (c *Core) CoresPerRank() int { return c.core.Group.Start.Cores }
 // thread last did so. Meanwhile the rank's other threads may make accesses. It answers at once unless they share MPI.
 func (c *Core) AwaitNudge() Reply {
 	if c.threaded && c.core.Process.SharesLibrary() {
-		blocks := c.core.Threads().AwaitNews()
+		blocks := c.core.Threads().AwaitNudge()
 		if blocks {
 			return Park()
 		}
@@ -53,13 +53,13 @@ func (c *Core) unpark(at Time, answer func(*cpu.State)) {
 	c.reconsider(ts)
 }
 
-// announce is the part of Nudge that concerns threads.
-func (c *Core) announce(ts *core.Threads) {
+// nudgeThreads is the part of Nudge that concerns threads.
+func (c *Core) nudgeThreads(ts *core.Threads) {
 	if !c.core.Process.SharesLibrary() || c.Finished() {
 		return
 	}
 	c.synchronize()
-	woke := ts.Announce(c.earliestWake())
+	woke := ts.Nudge(c.earliestWake())
 	if woke {
 		c.reconsider(ts)
 	}

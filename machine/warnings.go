@@ -20,6 +20,7 @@ func (c *Core) takeWarnings() {
 	}
 }
 
+// listWarnings is apart so that the test above is inlined.
 func (c *Core) listWarnings() { c.machine.warnings.Take(c.core.Warnings, c.ID(), c.core.Group.PlaceOf) }
 
 // commitCounts makes what the core has counted, and warned of, a part of the result.

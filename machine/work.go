@@ -34,7 +34,7 @@ func (w work) Prefetch() {
 	w.target.Fetch()
 }
 
-func (w work) Report() { w.core.AnnounceRequests() }
+func (w work) Report() { w.core.ReportRequests() }
 
 func (w work) Advance(thread int, slice uint64) schedule.Progress {
 	c := &w.core
@@ -86,7 +86,7 @@ func (m *Machine) commit(c *Core) {
 	c.takeWarnings()
 	switch request.Action {
 	case core.AccessDevice:
-		c.answer(c.window.device.Access(m.access.describe(c)))
+		c.answer(c.window.Device.Access(m.access.describe(c)))
 	case core.AccessBit:
 		c.answer(c.accessBit())
 	case core.GoOn:

@@ -54,13 +54,13 @@ func TestSemihostingClocksAgree(t *testing.T) {
 		"rv32":                                buildMachineScene(t, rv32Floats, "clocks()"),
 		"rv64":                                buildMachineScene(t, rv64Floats, "clocks()"),
 		"arm":                                 buildForARM(t, cortexM7+withPicolibc, "-DSCENE=clocks()"),
+		"stripped rv32":                       buildMachineScene(t, rv32Floats+" -s", "clocks()"),
 		"stripped arm":                        buildForARM(t, cortexM7+"-s"+withPicolibc, "-DSCENE=clocks()"),
 		"rv32 without debugging information":  buildMachineScene(t, rv32Floats+" -Wl,--strip-debug", "clocks()"),
 		"armv6 without debugging information": buildForARM(t, "-mcpu=cortex-m0 -Wl,--strip-debug"+withPicolibc, "-DSCENE=clocks()"),
 	} {
 		t.Run(name, func(t *testing.T) { runEverywhere(t, chip, job).expect(t, 0, "") })
 	}
-	run(t, chip, buildMachineScene(t, rv32Floats+" -s", "clocks()")).expectWarnings(t, "gettimeofday overflows")
 }
 
 func TestReportsNameWhatFirmwareDiedOf(t *testing.T) {

@@ -122,7 +122,7 @@ func (m *transfer) sendDirect() {
 
 func (m *transfer) deliverDirect() {
 	payload := m.owner.source(m.address, m.size, m.site)
-	m.peer.core.Hold(m.owner.core.HeldUntil()) // shared memory may be slow to give it
+	m.peer.core.StallUntil(m.owner.core.StalledUntil()) // shared memory may be slow to give it
 	delivered := m.deliver(payload)
 	if delivered {
 		m.sendBack(stageReceipt, 0)

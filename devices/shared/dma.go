@@ -26,7 +26,7 @@ func (m *memory) DMA(c *machine.Core, offset, size uint64, write bool) ([]byte, 
 	}
 	m.counts.dmaBytes += size
 	if end > m.machine.Now() {
-		c.Hold(end)
+		c.StallUntil(end)
 		m.network.Hold(c.ID(), end)
 	}
 	if p := m.ports[c.ID()]; p != nil && offset < p.draft.size {

@@ -135,15 +135,6 @@ func (p *Process) getUsage(c *Call) int64 {
 	return p.store(c.args[1], r.padTo(fields*p.arch.WordSize()).bytes)
 }
 
-// memoryInUse leaves out the stack, of which most is never touched.
-func (p *Process) memoryInUse() uint64 {
-	return p.layout.RAM.Size() - p.layout.Stack.Size() - p.space.Available()
-}
-
-func (p *Process) peakMemory() uint64 {
-	return p.layout.RAM.Size() - p.layout.Stack.Size() - p.layout.Heap.Size() + p.space.Peak()
-}
-
 func (p *Process) sleep(c *Call, clock, flags, request, remainder uint64) int64 {
 	span, failure := p.loadTime(c, request, time.Nanosecond)
 	if failure != 0 {

@@ -45,12 +45,6 @@ func (p *Process) answer(s *cpu.State, value int64) {
 	s.Reg[abi.Result] = uint64(value) & p.arch.Word().Mask()
 }
 
-// signed returns the number that a word stands for.
-func (p *Process) signed(word uint64) int64 {
-	unused := 64 - p.arch.Word().Bits()
-	return int64(word<<unused) >> unused
-}
-
 // offsetArgument returns the size or position that starts at an argument, or at the next even one.
 func (p *Process) offsetArgument(c *Call, index int) int64 {
 	if p.arch.WordSize() == 8 || !c.wide {

@@ -2,7 +2,6 @@ package semihost
 
 import (
 	"io"
-	"slices"
 
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
 )
@@ -37,25 +36,42 @@ func (d *description) isStream() bool {
 	return false
 }
 
-func (p *Process) descriptors() []*description {
-	if p.files == nil {
-		p.files = p.streams()
-	}
-	return p.files
+// descriptor is unused while it has no description. Nothing can exec, so its flag is only kept for fcntl.
+type descriptor struct {
+	*description
+	closesOnExec bool
 }
 
-func (p *Process) streams() []*description {
-	return []*description{
-		{file: standardInput{process: p}, access: filetree.MayRead},
-		{file: standardOutput{&p.output[0]}, access: filetree.MayWrite},
-		{file: standardOutput{&p.output[1]}, access: filetree.MayWrite},
+// descriptorTable is a process's, by number.
+type descriptorTable []descriptor
+
+// lowestFree returns the first unused number from some number on.
+func (t descriptorTable) lowestFree(number uint64) uint64 {
+	for number < uint64(len(t)) && t[number].description != nil {
+		number++
 	}
+	return number
+}
+
+func (t *descriptorTable) set(number uint64, d descriptor) {
+	*t = append(*t, make([]descriptor, max(int(number)+1-len(*t), 0))...)
+	(*t)[number] = d
+}
+
+// descriptors makes the table on first use, since most ranks of a large chip have none.
+func (p *Process) descriptors() descriptorTable {
+	if p.files == nil {
+		for _, stream := range streams(&p.terminal) {
+			p.files = append(p.files, descriptor{description: stream})
+		}
+	}
+	return p.files
 }
 
 // descriptor returns nil for a number that is not in use.
 func (p *Process) descriptor(number uint64) *description {
 	if table := p.descriptors(); number < uint64(len(table)) {
-		return table[number]
+		return table[number].description
 	}
 	return nil
 }
@@ -66,28 +82,27 @@ type counted interface {
 	Release() error
 }
 
-// freeDescriptor returns the lowest number that is not in use, or an error.
-func (p *Process) freeDescriptor() int64 {
-	free := slices.Index(p.descriptors(), nil)
-	if free < 0 {
-		free = len(p.files)
-	}
-	if uint64(free) >= p.limitOn(limitDescriptors).soft {
+// freeDescriptor returns the lowest number that is not in use, from some number on, or an error.
+func (p *Process) freeDescriptor(from uint64) int64 {
+	free := p.descriptors().lowestFree(from)
+	if free >= p.limitOn(limitDescriptors).soft {
 		return errTooManyFiles
 	}
 	return int64(free)
 }
 
 // install gives a description the lowest free number, and returns that or an error.
-func (p *Process) install(d *description) int64 {
-	number := p.freeDescriptor()
+func (p *Process) install(d *description) int64 { return p.installFrom(0, descriptor{description: d}) }
+
+func (p *Process) installFrom(from uint64, d descriptor) int64 {
+	number := p.freeDescriptor(from)
 	if number < 0 {
 		return number
 	}
-	return p.installAt(uint64(number), d, false)
+	return p.installAt(uint64(number), d)
 }
 
-func (p *Process) installAt(number uint64, d *description, closes bool) int64 {
+func (p *Process) installAt(number uint64, d descriptor) int64 {
 	if number >= p.limitOn(limitDescriptors).soft {
 		return errBadFile
 	}
@@ -96,21 +111,15 @@ func (p *Process) installAt(number uint64, d *description, closes bool) int64 {
 	}
 	d.descriptors++
 	p.close(number)
-	p.files = append(p.files, make([]*description, max(int(number)+1-len(p.files), 0))...)
-	p.files[number] = d
-	return p.setCloseOnExec(int64(number), closes)
+	p.files.set(number, d)
+	return int64(number)
 }
 
-// setCloseOnExec only keeps the flag for fcntl. It returns the number, which may be an error.
+// setCloseOnExec returns the number, which may be an error.
 func (p *Process) setCloseOnExec(number int64, closes bool) int64 {
-	if !closes || number < 0 {
-		delete(p.closesOnExec, uint64(number))
-		return number
+	if number >= 0 {
+		p.files[number].closesOnExec = closes
 	}
-	if p.closesOnExec == nil {
-		p.closesOnExec = map[uint64]bool{}
-	}
-	p.closesOnExec[uint64(number)] = true
 	return number
 }
 
@@ -119,7 +128,7 @@ func (p *Process) close(number uint64) int64 {
 	if d == nil {
 		return errBadFile
 	}
-	p.files[number] = nil
+	p.files[number] = descriptor{}
 	d.descriptors--
 	if node, ok := d.file.(*filetree.Inode); ok {
 		p.releaseOnClose(node, d)

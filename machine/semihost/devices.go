@@ -88,3 +88,12 @@ func (p *Process) behindDescriptor(number uint64) (_ file, known bool) {
 	}
 	return nil, true
 }
+
+// constant is a file that is not the host's.
+type constant struct{ *strings.Reader }
+
+func (constant) WriteAt([]byte, int64) (int, error) { return 0, syscall.EBADF }
+
+func (c constant) Status() (filetree.Status, error) {
+	return filetree.Status{Mode: filetree.KindFile | 0o444, Size: c.Size()}, nil
+}

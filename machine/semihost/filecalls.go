@@ -56,12 +56,17 @@ func descriptorCalls() callTable {
 		"fsync":     nothing, "fdatasync": nothing, "fadvise": nothing, "fchown": nothing, "sync": succeeds(),
 		"fallocate": answers(errUnsupported), // C libraries then write zeros
 		"dup":       onFile(func(p *Process, _ *Call, d *description) int64 { return p.install(d) }),
-		"dup2":      onFile(func(p *Process, c *Call, d *description) int64 { return p.installAt(c.args[1], d, false) }),
+		"dup2": onFile(func(p *Process, c *Call, d *description) int64 {
+			if c.args[0] == c.args[1] {
+				return int64(c.args[0])
+			}
+			return p.installAt(c.args[1], descriptor{description: d})
+		}),
 		"dup3": onFile(func(p *Process, c *Call, d *description) int64 {
 			if c.args[0] == c.args[1] || c.args[2]&^closeOnExec != 0 {
 				return errInvalid
 			}
-			return p.installAt(c.args[1], d, c.args[2] != 0)
+			return p.installAt(c.args[1], descriptor{d, c.args[2] != 0})
 		}),
 		"fcntl": onFile((*Process).control), "ioctl": onFile((*Process).controlDevice), "flock": onFile((*Process).lockFile),
 		"getdents64": onFile((*Process).readFolder),
@@ -136,12 +141,9 @@ func (p *Process) control(c *Call, d *description) int64 {
 		if value >= p.limitOn(limitDescriptors).soft {
 			return errInvalid
 		}
-		for p.descriptor(value) != nil {
-			value++
-		}
-		return p.installAt(value, d, c.args[1] == duplicateClosing)
+		return p.installFrom(value, descriptor{d, c.args[1] == duplicateClosing})
 	case getFlags:
-		return int64(bit(p.closesOnExec[c.args[0]]))
+		return int64(bit(p.files[c.args[0]].closesOnExec))
 	case setFlags:
 		p.setCloseOnExec(int64(c.args[0]), value&1 != 0)
 		return 0

@@ -68,7 +68,6 @@ type Host struct {
 	warn      func(format string, args ...any)
 	// warnedOfRoot keeps a program that probes many paths to one warning.
 	warnedOfRoot bool
-	printedOnce  uint64 // the texts that printOnce has written
 }
 
 // New opens the root. Warn receives advice for the user.
@@ -116,13 +115,7 @@ func (h *Host) stopped() bool {
 func (h *Host) Flush() error { return h.console.Flush() }
 
 // Finish writes out the text that was held back too, in rank order.
-func (h *Host) Finish() error {
-	for _, p := range h.processes {
-		p.showHeldText()
-	}
-	h.console.BreakLine()
-	return h.Flush()
-}
+func (h *Host) Finish() error { return h.console.Finish() }
 
 // Close closes the root and the files that guests left open.
 func (h *Host) Close() error {

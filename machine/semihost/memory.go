@@ -228,3 +228,12 @@ func (p *Process) advise(c *Call, r cpu.Range) int64 {
 
 // Space returns the heap and the mappings, for reading.
 func (p *Process) Space() *addrspace.Space { return &p.space }
+
+// memoryInUse leaves out the stack, of which most is never touched.
+func (p *Process) memoryInUse() uint64 {
+	return p.layout.RAM.Size() - p.layout.Stack.Size() - p.space.Available()
+}
+
+func (p *Process) peakMemory() uint64 {
+	return p.layout.RAM.Size() - p.layout.Stack.Size() - p.layout.Heap.Size() + p.space.Peak()
+}

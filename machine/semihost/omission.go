@@ -8,24 +8,24 @@ import (
 
 // omission tells of a standard call that is not implemented, or whose data is lost. Few callers
 // check, and a read that fails looks like the end of the file.
-func (p *Process) omission(call StandardCall, args [4]uint64) translate.Omission {
+func (f *Firmware) omission(call StandardCall, args [4]uint64) translate.Omission {
 	switch call.Operation {
 	case opSystem:
 		return unimplemented("made the semihosting call SYS_SYSTEM")
 	case opTemporaryName:
 		return unimplemented("made the semihosting call SYS_TMPNAM")
 	case opTickRate:
-		return p.tickOverflow(call)
+		return f.tickOverflow(call)
 	case opWriteChar, opWriteString:
-		return unreachable(p.memory.Readable, call.Parameter, 1)
+		return unreachable(f.memory.Readable, call.Parameter, 1)
 	case opWrite, opRead:
-		if block := unreachable(p.memory.Readable, call.Parameter, 3*uint64(p.arch.WordSize())); block.Request != "" {
+		if block := unreachable(f.memory.Readable, call.Parameter, 3*uint64(f.arch.WordSize())); block.Request != "" {
 			return block
 		}
 		if call.Operation == opRead {
-			return unreachable(p.memory.Writable, args[1], args[2])
+			return unreachable(f.memory.Writable, args[1], args[2])
 		}
-		return unreachable(p.memory.Readable, args[1], args[2])
+		return unreachable(f.memory.Readable, args[1], args[2])
 	case opOpen, opClose, opReadChar, opIsError, opIsTerminal, opSeek, opLength, opRemove, opRename,
 		opClock, opTime, opErrno, opCommandLine, opHeapInfo, opElapsed:
 		return translate.Omission{}

@@ -28,6 +28,10 @@ type pathArg struct {
 	itself bool
 }
 
+func inWorkingFolder(address uint64) pathArg {
+	return pathArg{folder: atWorkingFolder & (1<<32 - 1), address: address}
+}
+
 // target is what a path leads to: a name in the tree, or else a special file.
 type target struct {
 	name    string
@@ -79,16 +83,6 @@ func (p *Process) withPath(arg pathArg, do func(target) error) int64 {
 		p.host.warn("rank %d cannot reach %q: guests see only the files below the working directory, or --root", p.rank, path)
 	}
 	return guestError(err)
-}
-
-func (p *Process) loadPath(address uint64) (path string, failure int64) {
-	switch text, terminated := p.memory.Text(address, maxPath); {
-	case terminated:
-		return string(text), 0
-	case len(text) == maxPath:
-		return "", errNameTooLong
-	}
-	return "", errFault
 }
 
 // isSystemPath reports whether a path is one at which C libraries look for settings that they can do without.
@@ -146,7 +140,7 @@ func (p *Process) open(path pathArg, flags, mode uint64) int64 {
 }
 
 func (p *Process) openPath(path pathArg, r filetree.OpenRequest) int64 {
-	if number := p.freeDescriptor(); number < 0 {
+	if number := p.freeDescriptor(0); number < 0 {
 		return number
 	}
 	d := &description{access: r.Access, appends: r.Append}

@@ -19,7 +19,7 @@ const (
 func (p *Process) openUnnamed(folder pathArg) int64 {
 	if text, _ := p.memory.Text(folder.address, maxPath); string(text) != scratchFolder || p.host.realRoot == "/" {
 		return errUnsupported
-	} else if number := p.freeDescriptor(); number < 0 {
+	} else if number := p.freeDescriptor(0); number < 0 {
 		return number
 	}
 	request := filetree.OpenRequest{Access: filetree.MayRead | filetree.MayWrite, Create: true, Exclusive: true, Permissions: 0o600}

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"io"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/coremesh/coremesh/machine/semihost/console"
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
-	"github.com/coremesh/coremesh/translate"
 )
 
 // The operations of standard semihosting, which Arm defines and RISC-V adopts.
@@ -42,6 +40,17 @@ const (
 	applicationExit = 0x20026
 )
 
+// Firmware serves a process that has no operating system, through standard semihosting and tohost.
+type Firmware struct {
+	*Process
+	lastError int64
+	// inTimeOfDay says that the last call has come from a gettimeofday that has no symbol.
+	inTimeOfDay bool
+	// lastReader is the last code without a symbol that has read the ticks.
+	lastReader        uint64
+	readerIsTimeOfDay bool
+}
+
 // StandardCall is a call of standard semihosting, which firmware makes.
 type StandardCall struct {
 	Operation, Parameter uint64
@@ -51,136 +60,124 @@ type StandardCall struct {
 	Callers func(depth int) []string
 }
 
-// ServeStandard serves such a call. It ends in Return or Exit, and tells what it could not do.
-func (p *Process) ServeStandard(call StandardCall) (Result, translate.Omission) {
+// ServeStandard serves such a call. It ends in Return or Exit.
+func (f *Firmware) ServeStandard(call StandardCall) Result {
 	var args [4]uint64
 	for i := range args {
-		args[i] = p.loadWord(call.Parameter, i)
+		args[i] = f.loadWord(call.Parameter, i)
 	}
 	if call.Operation != opExit && call.Operation != opExitExtended {
-		return Result{Value: p.serveStandard(call, args)}, p.omission(call, args)
+		f.inTimeOfDay = call.Operation == opTickRate && f.inTimeOfDay || call.Operation == opElapsed && f.comesFromTimeOfDay(call)
+		return Result{Value: f.serveStandard(call, args), Omitted: f.omission(call, args)}
 	}
 	reason, code := args[0], int64(int32(args[1]))
-	if call.Operation == opExit && p.arch.WordSize() == 4 {
+	if call.Operation == opExit && f.arch.WordSize() == 4 {
 		reason, code = call.Parameter, 0
 	}
 	if reason != applicationExit && code == 0 {
 		code = 1
 	}
-	return Result{Action: Exit, Value: code}, translate.Omission{}
+	return Result{Action: Exit, Value: code}
 }
 
-func (p *Process) serveStandard(call StandardCall, args [4]uint64) int64 {
+func (f *Firmware) serveStandard(call StandardCall, args [4]uint64) int64 {
 	switch call.Operation {
 	case opOpen:
-		return p.orFailure(p.openStandard(args[0], args[1]))
+		return f.orFailure(f.openStandard(args[0], args[1]))
 	case opClose:
-		return p.orFailure(p.close(args[0]))
+		return f.orFailure(f.close(args[0]))
 	case opWriteChar:
-		return p.write(1, call.Parameter, 1, p.firmware())
+		return f.write(1, call.Parameter, 1, f.unflushable())
 	case opWriteString:
-		text, _ := p.memory.Text(call.Parameter, console.MaxLine)
-		p.Print(text)
+		text, _ := f.memory.Text(call.Parameter, console.MaxLine)
+		f.Print(text)
 		return 0
 	case opWrite: // these two return what is left over
-		return int64(args[2]) - max(p.orFailure(p.write(args[0], args[1], args[2], p.firmware())), 0)
+		return int64(args[2]) - max(f.orFailure(f.write(args[0], args[1], args[2], f.unflushable())), 0)
 	case opRead:
-		return int64(args[2]) - max(p.orFailure(p.read(args[0], args[1], args[2], buffered)), 0)
+		return int64(args[2]) - max(f.orFailure(f.read(args[0], args[1], args[2], buffered)), 0)
 	case opReadChar:
 		char := make([]byte, 1)
-		if size, _ := (standardInput{process: p}).ReadAt(char, 0); size == 1 {
+		if size, _ := f.terminal.Read(char, false); size == 1 {
 			return int64(char[0])
 		}
 	case opIsError:
-		return int64(args[0] >> (p.arch.Word().Bits() - 1))
+		return int64(args[0] >> (f.arch.Word().Bits() - 1))
 	case opIsTerminal:
-		if d := p.descriptor(args[0]); d != nil && d.isStream() {
+		if d := f.descriptor(args[0]); d != nil && d.isStream() {
 			return 1
 		}
 		return 0
 	case opSeek:
-		return min(p.orFailure(p.seek(args[0], int64(args[1]), io.SeekStart)), 0)
+		return min(f.orFailure(f.seek(args[0], int64(args[1]), io.SeekStart)), 0)
 	case opLength:
-		return p.orFailure(p.length(args[0]))
+		return f.orFailure(f.length(args[0]))
 	case opRemove:
-		return p.orFailure(p.remove(inWorkingFolder(args[0]), 0))
+		return f.orFailure(f.remove(inWorkingFolder(args[0]), 0))
 	case opRename:
-		return p.orFailure(p.rename(inWorkingFolder(args[0]), inWorkingFolder(args[2]), 0))
+		return f.orFailure(f.rename(inWorkingFolder(args[0]), inWorkingFolder(args[2]), 0))
 	case opClock:
 		return call.Now.Milliseconds() / 10
 	case opTime:
 		return int64((epoch + call.Now) / time.Second)
 	case opErrno:
-		return p.lastError
+		return f.lastError
 	case opCommandLine:
-		if size := uint64(len(call.CommandLine)); size < args[1] && p.store(args[0], []byte(call.CommandLine+"\x00")) == 0 {
-			return p.orFailure(p.storeWord(call.Parameter, 1, size))
+		if size := uint64(len(call.CommandLine)); size < args[1] && f.store(args[0], []byte(call.CommandLine+"\x00")) == 0 {
+			return f.orFailure(f.storeWord(call.Parameter, 1, size))
 		}
 	case opHeapInfo: // zeros leave the heap and the stack to the linker script
-		return p.orFailure(p.store(args[0], make([]byte, 4*p.arch.WordSize())))
+		return f.orFailure(f.store(args[0], make([]byte, 4*f.arch.WordSize())))
 	case opElapsed:
-		return p.orFailure(p.storeTicks(call))
+		return f.orFailure(f.storeTicks(call))
 	case opTickRate:
-		return int64(p.tickRate(call))
+		return int64(f.tickRate(call))
 	}
 	return -1
 }
 
 // orFailure turns an error into -1, and keeps it for opErrno.
-func (p *Process) orFailure(result int64) int64 {
+func (f *Firmware) orFailure(result int64) int64 {
 	if result < 0 {
-		p.lastError = -result
+		f.lastError = -result
 		return -1
 	}
 	return result
 }
 
-func inWorkingFolder(address uint64) pathArg {
-	return pathArg{folder: atWorkingFolder & (1<<32 - 1), address: address}
-}
-
 // openStandard takes a mode that counts through r, rb, r+, r+b, and the same for w and a.
-func (p *Process) openStandard(name, mode uint64) int64 {
+func (f *Firmware) openStandard(name, mode uint64) int64 {
 	const update = 2
 	kinds := [...]filetree.OpenRequest{{Access: filetree.MayRead}, {Access: filetree.MayWrite, Create: true, Truncate: true}, {Access: filetree.MayWrite, Create: true, Append: true}}
 	kind := mode / 4
 	if kind >= uint64(len(kinds)) {
 		return errInvalid
 	}
-	switch text, _ := p.memory.Text(name, maxPath); string(text) {
+	switch text, _ := f.memory.Text(name, maxPath); string(text) {
 	case ":tt":
-		return p.install(p.streams()[kind])
+		return f.install(streams(&f.terminal)[kind])
 	case ":semihosting-features":
 		// The extended exit, and a standard error apart from standard output.
-		return p.install(&description{file: constant{strings.NewReader("SHFB\x03")}, access: filetree.MayRead})
+		return f.install(&description{file: constant{strings.NewReader("SHFB\x03")}, access: filetree.MayRead})
 	}
 	request := kinds[kind]
-	request.Permissions = 0o666 &^ p.umask
+	request.Permissions = 0o666 &^ f.umask
 	if mode&update != 0 {
 		request.Access = filetree.MayRead | filetree.MayWrite
 	}
-	return p.openPath(inWorkingFolder(name), request)
-}
-
-// constant is a file that is not the host's.
-type constant struct{ *strings.Reader }
-
-func (constant) WriteAt([]byte, int64) (int, error) { return 0, syscall.EBADF }
-
-func (c constant) Status() (filetree.Status, error) {
-	return filetree.Status{Mode: filetree.KindFile | 0o444, Size: c.Size()}, nil
+	return f.openPath(inWorkingFolder(name), request)
 }
 
 // length fails for a size that the guest would take for an error, or for a smaller one.
-func (p *Process) length(number uint64) int64 {
-	d := p.descriptor(number)
+func (f *Firmware) length(number uint64) int64 {
+	d := f.descriptor(number)
 	if d == nil {
 		return errBadFile
 	} else if d.isStream() {
 		return errIllegalSeek
 	}
 	status, err := d.file.Status()
-	if uint64(status.Size) > p.arch.Word().Mask()>>1 {
+	if uint64(status.Size) > f.arch.Word().Mask()>>1 {
 		return errFileTooLarge
 	}
 	return cmp.Or(guestError(err), status.Size)

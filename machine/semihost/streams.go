@@ -1,33 +1,19 @@
 package semihost
 
 import (
-	"io"
 	"syscall"
 
 	"github.com/coremesh/coremesh/machine/semihost/console"
 	"github.com/coremesh/coremesh/machine/semihost/filetree"
 )
 
-// standardInput is a process's end of the input. Only rank 0 gets any, and those that ask for a copy.
+// standardInput is a process's end of the input.
 type standardInput struct {
-	process *Process
-	byLine  bool
+	*console.Terminal
+	byLine bool
 }
 
-func (s standardInput) ReadAt(buffer []byte, _ int64) (int, error) {
-	p := s.process
-	if p.rank != 0 && !p.copiesInput {
-		return 0, io.EOF
-	}
-	p.showHeldText() // the prompt of firmware
-	in := p.host.console.Input
-	if !p.copiesInput {
-		return in.Read(buffer, s.byLine)
-	}
-	size, err := in.ReadCopy(buffer, p.inputCopied, s.byLine)
-	p.inputCopied += size
-	return size, err
-}
+func (s standardInput) ReadAt(buffer []byte, _ int64) (int, error) { return s.Read(buffer, s.byLine) }
 
 func (standardInput) WriteAt([]byte, int64) (int, error) { return 0, syscall.EBADF }
 
@@ -49,44 +35,36 @@ func (s standardOutput) Status() (filetree.Status, error) {
 	return filetree.Status{Mode: modeStream, Inode: inodeStdout + uint64(s.StreamNumber())}, nil
 }
 
-func (p *Process) showHeldText() {
-	for i := range p.output {
-		p.output[i].Write(nil)
+// streams returns new descriptions of the three.
+func streams(t *console.Terminal) [3]*description {
+	return [...]*description{
+		{file: standardInput{Terminal: t}, access: filetree.MayRead},
+		{file: standardOutput{&t.Writers[0]}, access: filetree.MayWrite},
+		{file: standardOutput{&t.Writers[1]}, access: filetree.MayWrite},
 	}
 }
 
-// firmware returns how to treat the writes of firmware. It prints by the character and has
+// unflushable returns how to treat the writes of firmware. It prints by the character and has
 // no way to flush, so its lines are kept whole wherever another core could tear them.
-func (p *Process) firmware() caller {
-	if len(p.host.processes) > 1 {
-		return buffered
-	}
-	return direct
-}
+func (p *Process) unflushable() caller { return caller(!p.terminal.Alone()) }
 
 // Print adds firmware's text to the process's standard output.
 func (p *Process) Print(text []byte) {
-	if p.firmware() == buffered {
-		p.output[0].WriteLines(text)
+	if output := &p.terminal.Writers[0]; p.unflushable() == buffered {
+		output.WriteLines(text)
 	} else {
-		p.output[0].Write(text)
+		output.Write(text)
 	}
 }
 
-// printOnce writes to standard output (stream 0) or error (1) for processes that all print
-// the same texts, and of which any may be lost: only the first to come to a text prints it.
-func (p *Process) printOnce(stream, address, size uint64) int64 {
-	text, err := p.memory.Readable(address, size)
-	if stream >= uint64(len(p.output)) {
+// printOnce takes 0 for the standard output and 1 for the error, and a buffer.
+func (p *Process) printOnce(c *Call) int64 {
+	text, err := p.memory.Readable(c.args[1], c.args[2])
+	if c.args[0] >= uint64(len(p.terminal.Writers)) {
 		return errBadFile
 	} else if err != nil {
 		return errFault
 	}
-	p.printedOnce++
-	if p.printedOnce > p.host.printedOnce {
-		p.host.printedOnce++
-		// One rank's writer takes them all, since different ranks may bring the parts of a line.
-		p.host.processes[0].output[stream].Write(text)
-	}
-	return int64(size)
+	p.terminal.PrintOnce(int(c.args[0]), text)
+	return int64(len(text))
 }

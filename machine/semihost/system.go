@@ -2,11 +2,7 @@ package semihost
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
-	"math"
-	"math/rand/v2"
-	"sync"
 	"time"
 
 	"github.com/coremesh/coremesh/translate"
@@ -44,8 +40,8 @@ func processCalls() callTable {
 		"core_id":    {pure, func(p *Process, _ *Call) int64 { return int64(p.rank) }},
 		"core_count": {pure, func(p *Process, _ *Call) int64 { return int64(len(p.host.processes)) }},
 		"counter":    {private, (*Process).readCounter},
-		"copy_input": {ordered, func(p *Process, _ *Call) int64 { p.copiesInput = true; return 0 }},
-		"print_once": {ordered, func(p *Process, c *Call) int64 { return p.printOnce(c.args[0], c.args[1], c.args[2]) }},
+		"copy_input": {ordered, func(p *Process, _ *Call) int64 { p.terminal.CopyInput(); return 0 }},
+		"print_once": {ordered, (*Process).printOnce},
 	}
 }
 
@@ -97,98 +93,4 @@ func (p *Process) describeSystem(c *Call) int64 {
 	const processes, unit = 1, 1
 	r := p.record().words(uptime, 0, 0, 0, total, free, 0, 0, 0, 0).u16(processes).words(0, 0).u32(unit).pad(16 - 2*p.arch.WordSize())
 	return p.store(c.args[0], r.words().bytes)
-}
-
-// readRandom draws bytes that the seed, the rank and the number of earlier draws decide.
-func (p *Process) readRandom(buffer []byte) (int, error) {
-	var key [32]byte
-	for i, part := range [...]uint64{p.host.seed, uint64(p.rank), p.draws} {
-		binary.LittleEndian.PutUint64(key[8*i:], part)
-	}
-	p.draws++
-	return p.host.random.fill(buffer, key)
-}
-
-// generator serves all ranks, since one for each draw would be garbage for each core that starts.
-type generator struct {
-	lock   sync.Mutex
-	stream rand.ChaCha8
-}
-
-func (g *generator) fill(buffer []byte, key [32]byte) (int, error) {
-	g.lock.Lock()
-	defer g.lock.Unlock()
-	g.stream.Seed(key)
-	return g.stream.Read(buffer)
-}
-
-func (p *Process) getRandom(c *Call) int64 {
-	const mostAtOnce = 32<<20 - 1 // as on Linux
-	buffer, err := p.memory.Writable(c.args[0], min(c.args[1], mostAtOnce))
-	if err != nil {
-		return errFault
-	}
-	p.readRandom(buffer)
-	return int64(len(buffer))
-}
-
-// limit is a resource's. Only that on descriptors binds.
-type limit struct{ soft, hard uint64 }
-
-const (
-	limitStack       = 3
-	limitCore        = 4
-	limitDescriptors = 7
-	limitCount       = 16
-	unlimited        = math.MaxUint64
-)
-
-func (p *Process) limitOn(resource uint64) limit {
-	if set, ok := p.limits[resource]; ok {
-		return set
-	}
-	switch resource {
-	case limitStack:
-		return limit{p.layout.stackLimit(), unlimited}
-	case limitCore:
-		return limit{0, unlimited}
-	case limitDescriptors:
-		return limit{maxDescriptors, maxDescriptors}
-	}
-	return limit{unlimited, unlimited}
-}
-
-func (p *Process) exchangeLimit(c *Call) int64 {
-	if !p.isSelf(c.args[0]) {
-		return errNoProcess
-	}
-	return p.limit(c.args[1], c.args[2], c.args[3], 8)
-}
-
-// limit sets and gets a pair of numbers of some size, each unless its address is 0.
-func (p *Process) limit(resource, set, get uint64, size int) int64 {
-	if resource >= limitCount {
-		return errInvalid
-	}
-	infinity := uint64(unlimited) >> (64 - 8*size)
-	if p.dialect.o32 {
-		resource = cmp.Or(map[uint64]uint64{5: 7, 6: 9, 7: 5, 8: 6, 9: 8}[resource], resource)
-		infinity >>= (8 - size) / 4 // its short form is signed
-	}
-	old := p.limitOn(resource)
-	if set != 0 {
-		wanted := limit{p.loadNumber(set, uint64(size)), p.loadNumber(set+uint64(size), uint64(size))}
-		switch {
-		case !p.readable(set, 2*size):
-			return errFault
-		case wanted.soft > wanted.hard:
-			return errInvalid
-		case wanted.hard > old.hard:
-			return errPermission
-		case p.limits == nil:
-			p.limits = map[uint64]limit{}
-		}
-		p.limits[resource] = wanted
-	}
-	return p.storeIfAsked(get, p.record().numbers(size, min(old.soft, infinity), min(old.hard, infinity)))
 }

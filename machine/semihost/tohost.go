@@ -2,14 +2,12 @@ package semihost
 
 import (
 	"fmt"
-
-	"github.com/coremesh/coremesh/translate"
 )
 
 // ServeToHost serves the command that firmware has left in the 64-bit variable at
 // toHost, as Spike's host-target interface does, and acknowledges it in the one at
-// fromHost. It ends in Return or Exit, and tells what it could not do.
-func (p *Process) ServeToHost(toHost, fromHost uint64) (_ Result, omitted translate.Omission) {
+// fromHost. It ends in Return or Exit.
+func (f *Firmware) ServeToHost(toHost, fromHost uint64) (result Result) {
 	const (
 		wide                       = 8
 		payloadBits                = 48
@@ -17,36 +15,36 @@ func (p *Process) ServeToHost(toHost, fromHost uint64) (_ Result, omitted transl
 		systemCall                 = 0x0000 // a device's number above a command's
 		putChar                    = 0x0101
 	)
-	word := p.loadNumber(toHost, wide)
+	word := f.loadNumber(toHost, wide)
 	if word == 0 {
-		return Result{}, omitted
+		return result
 	}
-	p.storeWide(toHost, 0)
+	f.storeWide(toHost, 0)
 	command, payload := word>>payloadBits, word&(1<<payloadBits-1)
 	switch {
 	case command == putChar:
-		p.Print([]byte{byte(payload)})
+		f.Print([]byte{byte(payload)})
 	case command == systemCall && payload&1 != 0:
-		return Result{Action: Exit, Value: int64(int32(payload) >> 1)}, omitted
+		return Result{Action: Exit, Value: int64(int32(payload) >> 1)}
 	case command == systemCall:
-		arg := func(i uint64) uint64 { return p.loadNumber(payload+i*wide, wide) & p.arch.Word().Mask() }
-		result := int64(errNoSystemCall)
+		arg := func(i uint64) uint64 { return f.loadNumber(payload+i*wide, wide) & f.arch.Word().Mask() }
+		answer := int64(errNoSystemCall)
 		switch arg(0) {
 		case sysExit:
-			return Result{Action: Exit, Value: int64(int32(arg(1)))}, omitted
+			return Result{Action: Exit, Value: int64(int32(arg(1)))}
 		case sysWrite:
-			result = p.write(arg(1), arg(2), arg(3), p.firmware())
+			answer = f.write(arg(1), arg(2), arg(3), f.unflushable())
 		case sysRead:
-			result = p.read(arg(1), arg(2), arg(3), buffered)
+			answer = f.read(arg(1), arg(2), arg(3), buffered)
 		default:
-			omitted = unimplemented(fmt.Sprintf("made system call %d through tohost", arg(0)))
+			result.Omitted = unimplemented(fmt.Sprintf("made system call %d through tohost", arg(0)))
 		}
-		p.storeWide(payload, uint64(result))
+		f.storeWide(payload, uint64(answer))
 		if fromHost != 0 {
-			p.storeWide(fromHost, 1)
+			f.storeWide(fromHost, 1)
 		}
 	default:
-		omitted = unimplemented(fmt.Sprintf("gave tohost the command %#04x", command))
+		result.Omitted = unimplemented(fmt.Sprintf("gave tohost the command %#04x", command))
 	}
-	return Result{}, omitted
+	return result
 }

@@ -74,7 +74,7 @@ func (p *Process) read(number, address, size uint64, from caller) int64 {
 		return errFault
 	}
 	if _, isInput := d.file.(standardInput); isInput && from == buffered {
-		return p.transfer(d, buffer, standardInput{process: p, byLine: true}.ReadAt)
+		return p.transfer(d, buffer, standardInput{&p.terminal, true}.ReadAt)
 	}
 	p.syncMappings(d, d.position, int64(size))
 	return p.transfer(d, buffer, d.file.ReadAt)

@@ -49,7 +49,7 @@ func (p *Clocks) After(b *ir.Builder) {
 	abi, word := &p.arch.Syscall, b.Word()
 	number := b.Get(word, abi.Number)
 	end, _ := b.End()
-	if end.Kind != ir.Stop || end.Reason != cpu.SystemCall || end.Guard.InReg || p.isOther(number) || b.Units() == 1 && p.followsOtherNumber(b.PC()) {
+	if end.Kind != ir.Stop || end.Reason != cpu.SystemCall || end.Guard.InReg || number.IsConst() && p.isOther(number.Const) || b.Units() == 1 && p.followsOtherNumber(b.PC()) {
 		return
 	}
 	both := func(x, y ir.Value) ir.Value { return b.Binary(ir.And, x, y) }
@@ -76,9 +76,7 @@ func (p *Clocks) After(b *ir.Builder) {
 	})
 }
 
-func (p *Clocks) isOther(number ir.Value) bool {
-	return number.IsConst() && number.Const != p.clock && number.Const != p.counter
-}
+func (p *Clocks) isOther(number uint64) bool { return number != p.clock && number != p.counter }
 
 // followsOtherNumber guesses whether the four bytes before a call choose one that is not served here. Native code leaves each
 // such call to a block that starts with it, where the tests for a clock would cost as much as the call. A wrong guess costs only time.
@@ -87,12 +85,20 @@ func (p *Clocks) followsOtherNumber(pc uint64) bool {
 	for _, segment := range p.code {
 		if at := pc - size - segment.Address; at < uint64(len(segment.Bytes)) {
 			unit := p.arch.Block(ir.NewBuilder(p.arch.Word(), cpu.UnitCosts()), segment.Bytes[at:], pc-size, translate.OneUnit)
-			return slices.ContainsFunc(unit.Insts, func(in ir.Inst) bool {
-				return in.Op == ir.Move && in.Writes(p.arch.Syscall.Number) && p.isOther(in.Args[0])
-			})
+			return slices.ContainsFunc(constantsIn(unit, p.arch.Syscall.Number), p.isOther)
 		}
 	}
 	return false
+}
+
+// constantsIn returns those that a block gives a register.
+func constantsIn(block *ir.Block, register cpu.Reg) (values []uint64) {
+	for _, in := range block.Insts {
+		if in.Op == ir.Move && in.Writes(register) && in.Args[0].IsConst() {
+			values = append(values, in.Args[0].Const)
+		}
+	}
+	return values
 }
 
 func wide(value uint64) ir.Value { return ir.Const(ir.I64, value) }

@@ -103,10 +103,10 @@ func (c *Core) Init(id int, g *Group, slot []byte, host *semihost.Host) {
 	if g.Timer != nil {
 		c.CommittedEvents = new(cpu.Events)
 	}
+	c.Process = host.NewProcess(g.Arch, &c.Memory, rights, g.Start)
 	if g.Firmware {
 		c.firmware = newFirmware(c)
 	}
-	c.Process = host.NewProcess(g.Arch, &c.Memory, rights, g.Start)
 }
 
 // Boot touches the core's first pages, unless that has been done. It is put off until the

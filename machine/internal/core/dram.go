@@ -72,8 +72,8 @@ func (c *Core) startDRAM() {
 	c.beginEpoch()
 }
 
-// AnnounceRequests follows Advance, if the core HasDRAM.
-func (c *Core) AnnounceRequests() {
+// ReportRequests follows Advance, if the core HasDRAM.
+func (c *Core) ReportRequests() {
 	if c.threads == nil {
 		c.dram.port.Requested()
 		return

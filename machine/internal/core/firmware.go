@@ -14,6 +14,7 @@ import (
 
 // firmware serves the interactions that mean something else without an operating system.
 type firmware struct {
+	host semihost.Firmware
 	// toHostWritten has a bit for each byte of tohost that holds a part of a command.
 	toHostWritten uint8
 	usedSpareRAM  bool
@@ -21,7 +22,7 @@ type firmware struct {
 }
 
 func newFirmware(c *Core) *firmware {
-	f := &firmware{}
+	f := &firmware{host: semihost.Firmware{Process: c.Process}}
 	c.Memory.OnSpareWrite = func(address uint64) { // it may be meant for a device
 		if !f.usedSpareRAM {
 			f.usedSpareRAM = true
@@ -82,12 +83,12 @@ func (f *firmware) trap(c *Core) Request {
 
 func (f *firmware) serveSemihosting(c *Core, size uint64) Request {
 	s, arch := c.State, c.Group.Arch
-	result, omitted := c.Process.ServeStandard(semihost.StandardCall{
+	result := f.host.ServeStandard(semihost.StandardCall{
 		Operation: s.Reg[arch.Firmware.Operation], Parameter: s.Reg[arch.Firmware.Parameter],
 		Now: time.Duration(c.Time / sim.Nanosecond), CommandLine: strings.Join(c.Group.Args, " "),
 		Callers: func(depth int) []string { return c.Group.DebugInfo().Callers(c.Thread(), depth) },
 	})
-	f.unserved(c, omitted)
+	f.unserved(c, result.Omitted)
 	s.PC, s.Reg[cpu.EntryPassed] = s.PC+size, 0
 	c.retireSystemInstruction()
 	if result.Action == semihost.Exit {
@@ -141,8 +142,8 @@ func (f *firmware) serveToHost(c *Core) Request {
 	f.toHostWritten = 0
 	c.Conceal()
 	c.effects++
-	result, omitted := c.Process.ServeToHost(c.Group.ToHost, c.Group.FromHost)
-	f.unserved(c, omitted)
+	result := f.host.ServeToHost(c.Group.ToHost, c.Group.FromHost)
+	f.unserved(c, result.Omitted)
 	if result.Action == semihost.Exit {
 		return Request{Exit, result.Value}
 	}

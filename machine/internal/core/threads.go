@@ -58,8 +58,8 @@ type Member struct {
 	// probe is the distance of its next try for a spin, and watch what it spins on.
 	probe uint64
 	watch spin.Watch
-	// news counts the rank's Nudges that it has heard of.
-	news uint64
+	// nudges counts those of the rank that it has heard of.
+	nudges uint64
 	// reenters says that it has left the library only to wait.
 	reenters      bool
 	wokenByDevice bool
@@ -71,7 +71,7 @@ type Awaited uint8
 const (
 	AwaitsKernel Awaited = iota
 	AwaitsStore
-	// AwaitsDevice: it is parked in an access, or waits for news or an interrupt.
+	// AwaitsDevice: it is parked in an access, or waits for a nudge or an interrupt.
 	AwaitsDevice
 	// AwaitsPort: another thread's access is not over.
 	AwaitsPort
@@ -133,7 +133,7 @@ func (ts *Threads) resume() {
 		c.samplePins()
 	}
 	ts.limit = min(max(c.sampleAt, ts.now+1), c.Group.CycleLimit)
-	if ts.waits.any() {
+	if ts.waits.hasWaiters() {
 		ts.limit = min(ts.limit, ts.now+waitingPeriod)
 	} else if ts.exposed {
 		ts.limit = min(ts.limit, (ts.now/SamplingPeriod+1)*SamplingPeriod)
@@ -210,7 +210,7 @@ func (ts *Threads) beginTurn(r *Runner) (runs bool) {
 // nextStop returns where the rank stops if no thread does anything before some cycle. No later interaction is earlier.
 func (ts *Threads) nextStop(at uint64) (cycle uint64, why stop) {
 	reached := max(ts.now, ts.spins.latest)
-	if ts.spins.any() && ts.exposed { // a device may store to their words
+	if ts.spins.hasWaiters() && ts.exposed { // a device may store to their words
 		at = min(at, max(ts.limit, reached))
 	}
 	at = ts.beforeAlarm(at)
@@ -273,7 +273,7 @@ func (ts *Threads) prepare(m *Member) {
 		ts.turnEnd = s.Cycles
 	}
 	ts.turnEnd = max(ts.turnEnd, 1)
-	if ts.spins.any() {
+	if ts.spins.hasWaiters() {
 		s.Thread.FirstUntil = s.Cycles
 	}
 	if ts.tables != nil {
@@ -337,5 +337,5 @@ func (ts *Threads) interact() (request Request, served bool) {
 
 // alone reports whether only a device can affect the loaded thread.
 func (ts *Threads) alone() bool {
-	return !ts.spins.any() && !ts.waits.any() && ts.cluster.Alone()
+	return !ts.spins.hasWaiters() && !ts.waits.hasWaiters() && ts.cluster.Alone()
 }

@@ -27,7 +27,7 @@ type spinWaits struct {
 	vainProbes int
 }
 
-func (w *spinWaits) any() bool { return len(w.spinners) > 0 }
+func (w *spinWaits) hasWaiters() bool { return len(w.spinners) > 0 }
 
 // restartProbes follows a thread's exit.
 func (w *spinWaits) restartProbes(m *Member) {
@@ -42,7 +42,7 @@ func (w *spinWaits) widenProbes(m *Member) {
 
 // nextProbe returns the cycle of the loaded thread's.
 func (w *spinWaits) nextProbe(m *Member) uint64 {
-	if w.any() {
+	if w.hasWaiters() {
 		m.probe = min(m.probe, probeBesideSpins)
 	}
 	return w.core.State.Cycles + m.probe

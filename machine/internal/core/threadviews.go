@@ -62,7 +62,7 @@ func (ts *Threads) IsHeld(thread int) bool {
 // BreakSpins follows a debugger's change. If the rank was idle, it now stands at a sampling point.
 func (ts *Threads) BreakSpins(now sim.Time) (wasIdle bool) {
 	c := ts.core
-	wasIdle = ts.stop == idle && ts.spins.any()
+	wasIdle = ts.stop == idle && ts.spins.hasWaiters()
 	for _, m := range ts.spins.spinners {
 		ts.cluster.WakeAt(m.Thread, max(ts.now, c.Group.Clock.Cycles(now)))
 	}

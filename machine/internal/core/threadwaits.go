@@ -14,9 +14,9 @@ type deviceWaits struct {
 	// port is the rank's way to the devices, which see one access at a time.
 	port   threads.Lock
 	parked *Member // or nil
-	// listeners wait for news, of which there have been so many.
+	// listeners wait for a nudge, of which there have been so many.
 	listeners []*Member
-	news      uint64
+	nudges    uint64
 	// sleepers wait for an interrupt.
 	sleepers []*Member
 	library  threads.Lock
@@ -24,7 +24,9 @@ type deviceWaits struct {
 	committing bool
 }
 
-func (w *deviceWaits) any() bool { return w.parked != nil || len(w.listeners)+len(w.sleepers) > 0 }
+func (w *deviceWaits) hasWaiters() bool {
+	return w.parked != nil || len(w.listeners)+len(w.sleepers) > 0
+}
 
 // takePort reports whether the loaded thread may make its access now.
 func (w *deviceWaits) takePort(m *Member) bool { return w.acquire(m, &w.port, AwaitsPort) }
@@ -55,7 +57,7 @@ func (w *deviceWaits) serveLibrary() {
 	if s.Exit.Reason == cpu.LibraryReturn {
 		s.Thread.LibraryFrame = 0
 		w.cluster.Release(&w.library)
-		w.announce(w.now) // the call may have done what another waits for
+		w.nudge(w.now) // the call may have done what another waits for
 		return
 	}
 	s.Thread.LibraryFrame = w.core.StackPointer()
@@ -101,12 +103,12 @@ func (w *deviceWaits) wake(m *Member, at sim.Time) {
 	}
 }
 
-// AwaitNews answers the loaded thread's access, and blocks the thread unless there has been news since
+// AwaitNudge answers the loaded thread's access, and blocks the thread unless there has been a nudge since
 // it last did so. It reports whether it has. The thread leaves the port and the library to others meanwhile.
-func (ts *Threads) AwaitNews() (blocks bool) {
+func (ts *Threads) AwaitNudge() (blocks bool) {
 	w, m := &ts.waits, ts.current
-	if m.news != w.news {
-		m.news = w.news
+	if m.nudges != w.nudges {
+		m.nudges = w.nudges
 		return false
 	}
 	ts.core.State.Answer(0)
@@ -116,21 +118,21 @@ func (ts *Threads) AwaitNews() (blocks bool) {
 	return true
 }
 
-// Listens reports whether the loaded thread waits for news.
+// Listens reports whether the loaded thread waits for a nudge.
 func (ts *Threads) Listens() bool { return slices.Contains(ts.waits.listeners, ts.Loaded()) }
 
-// Announce says that there is news, and reports whether any thread has waited for it. The rank must be at an interaction, or wait.
-func (ts *Threads) Announce(now sim.Time) (woke bool) {
+// Nudge wakes the threads that await one, and reports whether there were any. The rank must be at an interaction, or wait.
+func (ts *Threads) Nudge(now sim.Time) (woke bool) {
 	for _, m := range ts.waits.listeners {
 		ts.waits.wake(m, now)
 	}
-	return ts.waits.announce(ts.core.Group.Clock.Cycles(now))
+	return ts.waits.nudge(ts.core.Group.Clock.Cycles(now))
 }
 
-func (w *deviceWaits) announce(at uint64) (woke bool) {
-	w.news++
+func (w *deviceWaits) nudge(at uint64) (woke bool) {
+	w.nudges++
 	for _, m := range w.listeners {
-		m.news = w.news
+		m.nudges = w.nudges
 		w.cluster.WakeAt(m.Thread, at)
 	}
 	woke, w.listeners = len(w.listeners) > 0, w.listeners[:0]

@@ -20,11 +20,13 @@ const (
 
 // Console keeps the order between the two output streams, and flushes them before it waits for input.
 type Console struct {
-	Input   *Input
-	sinks   [2]*hostio.Writer
-	streams [2]*bufio.Writer
-	last    int
-	tagged  bool
+	input       *input
+	terminals   []*Terminal // by rank
+	printedOnce uint64      // the texts that PrintOnce has written
+	sinks       [2]*hostio.Writer
+	streams     [2]*bufio.Writer
+	last        int
+	tagged      bool
 	// midLine is the writer whose tagged line is unfinished, if any. There is one for
 	// both streams, since they often go to one place.
 	midLine *Writer
@@ -43,7 +45,7 @@ type Config struct {
 // New returns a console that nothing stops.
 func New(config Config) *Console {
 	c := &Console{tagged: config.Tagged}
-	c.Input = newInput(config, c)
+	c.input = newInput(config, c)
 	for i, stream := range []io.Writer{config.Stdout, config.Stderr} {
 		if stream == nil {
 			stream = io.Discard
@@ -56,7 +58,7 @@ func New(config Config) *Console {
 
 // StopOn ends waits for input, or for the output's reader, once stop is closed.
 func (c *Console) StopOn(stop <-chan struct{}) {
-	c.Input.source.Stop = stop
+	c.input.source.Stop = stop
 	for _, sink := range c.sinks {
 		sink.Stop = stop
 	}
@@ -74,8 +76,17 @@ func (c *Console) use(stream int) *bufio.Writer {
 // Flush returns the first error that writing has had.
 func (c *Console) Flush() error { return cmp.Or(c.streams[0].Flush(), c.streams[1].Flush()) }
 
-// BreakLine ends an unfinished line, so that the next tag starts one.
-func (c *Console) BreakLine() {
+// Finish is Flush with the text that was held back too, in rank order.
+func (c *Console) Finish() error {
+	for _, t := range c.terminals {
+		t.showHeld()
+	}
+	c.breakLine()
+	return c.Flush()
+}
+
+// breakLine ends an unfinished line, so that the next tag starts one.
+func (c *Console) breakLine() {
 	if w := c.midLine; w != nil {
 		c.use(w.stream).WriteByte('\n')
 		c.midLine, w.broken = nil, true
@@ -88,11 +99,6 @@ type Writer struct {
 	rank, stream int
 	held         []byte // the start of a line, which the guest has not flushed
 	broken       bool   // the console has ended the current line
-}
-
-// NewWriter returns a rank's end of the standard output (stream 0) or error (1).
-func (c *Console) NewWriter(rank, stream int) Writer {
-	return Writer{console: c, rank: rank, stream: stream}
 }
 
 // StreamNumber is 0 for the standard output, and 1 for the error.
@@ -134,7 +140,7 @@ func (w *Writer) showTagged(line []byte) {
 		return
 	}
 	if c.midLine != w {
-		c.BreakLine()
+		c.breakLine()
 		fmt.Fprintf(c.use(w.stream), "[%d] ", w.rank)
 	}
 	c.use(w.stream).Write(line)

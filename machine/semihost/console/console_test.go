@@ -6,10 +6,16 @@ import (
 	"testing/iotest"
 )
 
+func connect(c *Console) *Terminal {
+	t := new(Terminal)
+	c.Connect(t)
+	return t
+}
+
 func TestOnlyAFlushLetsAnotherRankIntoALine(t *testing.T) {
 	var shown strings.Builder
 	c := New(Config{Stdout: &shown, Tagged: true})
-	first, second := c.NewWriter(0, 0), c.NewWriter(1, 0)
+	first, second := &connect(c).Writers[0], &connect(c).Writers[0]
 	first.WriteLines([]byte("held "))
 	second.Write([]byte("flushed"))
 	first.WriteLines([]byte("back\n"))
@@ -20,14 +26,18 @@ func TestOnlyAFlushLetsAnotherRankIntoALine(t *testing.T) {
 }
 
 func TestReadsEndWithTheTextsLines(t *testing.T) {
-	in := New(Config{Stdin: iotest.OneByteReader(strings.NewReader("one\ntwo\n")), Interactive: true}).Input
-	for _, c := range []struct {
-		offset int
-		want   string
-	}{{0, "one\n"}, {4, "two\n"}, {0, "one\n"}} {
+	c := New(Config{Stdin: iotest.OneByteReader(strings.NewReader("one\ntwo\n")), Interactive: true})
+	ranks := []*Terminal{connect(c), connect(c), connect(c)}
+	ranks[0].CopyInput()
+	ranks[1].CopyInput()
+	for _, read := range []struct {
+		rank int
+		want string
+	}{{0, "one\n"}, {0, "two\n"}, {1, "one\n"}, {2, ""}} {
 		buffer := make([]byte, 16)
-		if size, err := in.ReadCopy(buffer, c.offset, false); err != nil || string(buffer[:size]) != c.want {
-			t.Errorf("from %d: got %q, %v", c.offset, buffer[:size], err)
+		size, err := ranks[read.rank].Read(buffer, false)
+		if string(buffer[:size]) != read.want || (err != nil) != (size == 0) {
+			t.Errorf("rank %d got %q, %v", read.rank, buffer[:size], err)
 		}
 	}
 }

@@ -10,9 +10,9 @@ import (
 
 const inputBuffer = 64 << 10
 
-// Input is the host's standard input. Where a read ends depends on the text alone,
+// input is the host's standard input. Where a read ends depends on the text alone,
 // never on how the host cuts the stream, so that counts repeat.
-type Input struct {
+type input struct {
 	source      hostio.Reader
 	buffered    *bufio.Reader
 	console     *Console
@@ -20,8 +20,8 @@ type Input struct {
 	kept        []byte // for the processes that each read all of it
 }
 
-func newInput(config Config, console *Console) *Input {
-	in := &Input{console: console, interactive: config.Interactive || hostio.IsLive(config.Stdin)}
+func newInput(config Config, console *Console) *input {
+	in := &input{console: console, interactive: config.Interactive || hostio.IsLive(config.Stdin)}
 	in.source.Source = config.Stdin
 	if config.Stdin == nil {
 		in.source.Source = strings.NewReader("")
@@ -30,8 +30,8 @@ func newInput(config Config, console *Console) *Input {
 	return in
 }
 
-// Read stops short only at the end of the input or, if asked, of a line.
-func (in *Input) Read(buffer []byte, byLine bool) (size int, err error) {
+// read stops short only at the end of the input or, if asked, of a line.
+func (in *input) read(buffer []byte, byLine bool) (size int, err error) {
 	byLine = byLine || in.interactive
 	for ended := false; size < len(buffer) && !ended; {
 		if in.buffered.Buffered() == 0 {
@@ -50,14 +50,14 @@ func (in *Input) Read(buffer []byte, byLine bool) (size int, err error) {
 	return size, nil
 }
 
-// ReadCopy is Read for one of several readers, which has had so many bytes.
-func (in *Input) ReadCopy(buffer []byte, offset int, byLine bool) (int, error) {
+// readCopy is read for one of several readers, which has had so many bytes.
+func (in *input) readCopy(buffer []byte, offset int, byLine bool) (int, error) {
 	text := in.kept[offset:min(len(in.kept), offset+len(buffer))]
 	if end := bytes.IndexByte(text, '\n'); (byLine || in.interactive) && end >= 0 {
 		return copy(buffer, text[:end+1]), nil
 	}
 	rest := buffer[copy(buffer, text):]
-	size, err := in.Read(rest, byLine)
+	size, err := in.read(rest, byLine)
 	in.kept = append(in.kept, rest[:size]...)
 	return len(text) + size, err
 }
