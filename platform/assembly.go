@@ -24,7 +24,8 @@ type attached struct {
 	device machine.Device
 }
 
-func assemble(m *machine.Machine, chip Chip, windows []window, sharedCode uint64, job Job) (*assembly, error) {
+func assemble(m *machine.Machine, p *preparation) (*assembly, error) {
+	chip, job := p.chip, p.job
 	network, err := noc.New(chip.NoC, m.Cores(), job.Seed, m.Queue())
 	if err != nil {
 		return nil, err
@@ -36,9 +37,9 @@ func assemble(m *machine.Machine, chip Chip, windows []window, sharedCode uint64
 	if len(chip.DRAM) > 0 {
 		a.dram = dram.Attach(m, network, chip.DRAM)
 	}
-	err = a.attachDevices(m, windows)
+	err = a.attachDevices(m, p.windows)
 	if err == nil {
-		err = shared.Open(m, sharedCode)
+		err = shared.Open(m, p.sharedCode)
 	}
 	if err == nil {
 		err = attachMPI(m, network, chip)

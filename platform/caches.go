@@ -14,7 +14,7 @@ import (
 type Cache struct {
 	Size        *sim.Size `toml:"size,omitempty" json:"size,omitempty" comment:"0 for no cache"`
 	Ways        *int      `toml:"ways,omitempty" json:"ways,omitempty" comment:"lines in a set"`
-	Line        *int      `toml:"line,omitempty" json:"line,omitempty" comment:"bytes in a line"`
+	Line        *int      `toml:"line,omitempty" json:"line,omitempty" comment:"bytes in a line" unit:"bytes"`
 	Replacement string    `toml:"replacement,omitempty" json:"replacement,omitempty" comment:"lru, fifo or random"`
 	Write       string    `toml:"write,omitempty" json:"write,omitempty" comment:"back or through"`
 	Latency     *int      `toml:"latency,omitempty" json:"latency,omitempty" comment:"cycles of a hit"`
@@ -25,7 +25,7 @@ type Cache struct {
 // Bus joins a core to its memories.
 type Bus struct {
 	Latency    *int `toml:"latency,omitempty" json:"latency,omitempty" comment:"cycles before the first beat of a cache's line"`
-	Width      *int `toml:"width,omitempty" json:"width,omitempty" comment:"bytes in a beat"`
+	Width      *int `toml:"width,omitempty" json:"width,omitempty" comment:"bytes in a beat" unit:"bytes"`
 	WaitStates *int `toml:"wait_states,omitempty" json:"wait_states,omitempty" comment:"further cycles of each beat, fetch, load and store that reaches memory"`
 }
 
@@ -100,13 +100,13 @@ func (g CoreGroup) timesMemory() bool {
 }
 
 // checkTimedRegions takes those that are listed or guessed.
-func (g CoreGroup) checkTimedRegions(key string, regions []image.Region) error {
+func (g CoreGroup) checkTimedRegions(regions []image.Region) *KeyError {
 	switch {
-	case !g.withModel().timesMemory():
+	case regions == nil || !g.withModel().timesMemory():
 	case len(regions) > timing.MaxMemories:
-		return badKey(key, "a core with caches or wait states cannot have %d regions of flash and RAM: list at most %d", len(regions), timing.MaxMemories)
+		return badKey("memory", "a core with caches or wait states cannot have %d regions of flash and RAM: list at most %d", len(regions), timing.MaxMemories)
 	case slices.ContainsFunc(regions, func(r image.Region) bool { return r.End > uint64(addressSpace) }):
-		return badKey(key, "caches and wait states cover only the addresses below %v: link the program there", sim.Address(addressSpace))
+		return badKey("memory", "caches and wait states cover only the addresses below %v: link the program there", sim.Address(addressSpace))
 	}
 	return nil
 }

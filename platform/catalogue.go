@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/energy"
@@ -27,6 +28,33 @@ func Keys() []Key { return Extensions{}.Keys() }
 func (e Extensions) Keys() []Key {
 	chip := e.NewChip(1)
 	return keysBelow("", reflect.ValueOf(chip), chip.choices())
+}
+
+// suggest ends the message for a path that its table does not have, with a few keys of that name in others.
+func (e Extensions) suggest(path []string) string {
+	const most = 3
+	var found []string
+	for _, key := range e.Keys() {
+		wanted := "." + generalKey(path) + "."
+		if before, _, has := strings.Cut("."+key.Name+".", wanted); has {
+			found = append(found, strings.Trim(before+wanted, "."))
+		}
+	}
+	found = slices.Compact(found)
+	if len(found) == 0 {
+		return ""
+	}
+	return "; other tables have " + strings.Join(found[:min(len(found), most)], ", ")
+}
+
+// firstKeyOf ends the message for a table that was given a value.
+func (e Extensions) firstKeyOf(table []string) string {
+	for _, key := range e.Keys() {
+		if strings.HasPrefix(key.Name, generalKey(table)+".") {
+			return ", such as " + key.Name
+		}
+	}
+	return ""
 }
 
 func keysBelow(prefix string, table reflect.Value, choices map[string][]string) (keys []Key) {

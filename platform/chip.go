@@ -5,8 +5,6 @@ package platform
 
 import (
 	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,7 +68,7 @@ type CoreGroup struct {
 	PerRank int           `toml:"per_rank,omitempty" json:"per_rank,omitempty" comment:"cores that share each rank's RAM; default 1"`
 	ISA     string        `toml:"isa,omitempty" json:"isa" comment:"default: the program's"`
 	Clock   sim.Frequency `toml:"clock" json:"clock"`
-	RAM     sim.Size      `toml:"ram,omitempty" json:"ram,omitempty" comment:"for each core, committed lazily"`
+	RAM     sim.Size      `toml:"ram,omitempty" json:"ram,omitempty" comment:"for each rank, committed lazily"`
 	Stack   sim.Size      `toml:"stack,omitempty" json:"stack,omitempty" comment:"its part of ram; default: 8MiB, or half of what a small core has left"`
 	Program string        `toml:"program,omitempty" json:"program,omitempty" comment:"default: the command line's"`
 	Args    []string      `toml:"args,omitzero" json:"args,omitzero" comment:"default: the command line's, for its program"`
@@ -143,53 +141,10 @@ func (c Chip) Size() string {
 	switch {
 	case cores == ranks:
 		return counted(cores, "core")
-	case cores == ranks*c.Cores[0].PerRank:
+	case !slices.ContainsFunc(c.Cores, func(g CoreGroup) bool { return g.PerRank != c.Cores[0].PerRank }):
 		return counted(ranks, "rank") + " of " + counted(c.Cores[0].PerRank, "core")
 	}
 	return counted(ranks, "rank") + " with " + counted(cores, "core")
-}
-
-// Command is a program and its arguments.
-type Command struct {
-	Program string
-	Args    []string
-}
-
-// Assign has each group run the command with its index, whatever it named before.
-func (c *Chip) Assign(commands []Command) {
-	for i, command := range commands {
-		c.Cores[i].Program, c.Cores[i].Args = command.Program, command.Args
-	}
-}
-
-// CheckUses refuses a command for the whole chip that no group would run as it is given.
-func (c Chip) CheckUses(command Command) error {
-	uses := func(g CoreGroup) bool {
-		sameProgram := g.Program == "" || filepath.Clean(g.Program) == filepath.Clean(command.Program)
-		return sameProgram && (len(command.Args) == 0 || g.Program == "" && g.Args == nil || slices.Equal(g.Args, command.Args))
-	}
-	if command.Program == "" || slices.ContainsFunc(c.Cores, uses) {
-		return nil
-	}
-	return fmt.Errorf("no core would run %q, since each group of the platform has its own program or args: leave one or the other out",
-		strings.Join(append([]string{command.Program}, command.Args...), " "))
-}
-
-// applications returns each rank's MPI_APPNUM. A group that names a program is an application,
-// and so are all others together.
-func (c Chip) applications() (numbers []uint32) {
-	count, ofJob := 0, -1
-	for _, group := range c.Cores {
-		number := ofJob
-		if group.Program != "" || ofJob < 0 {
-			number, count = count, count+1
-		}
-		if group.Program == "" {
-			ofJob = number
-		}
-		numbers = append(numbers, slices.Repeat([]uint32{uint32(number)}, group.Count)...)
-	}
-	return numbers
 }
 
 // withDefaults returns a copy of c with the defaults filled in, but for RAM, whose default depends on the program.
@@ -197,7 +152,7 @@ func (c Chip) withDefaults() Chip {
 	c.Cores = slices.Clone(c.Cores)
 	for i := range c.Cores {
 		group := &c.Cores[i]
-		group.ISA, group.Model, group.March = strings.ToLower(group.ISA), strings.ToLower(group.Model), strings.ToLower(group.March)
+		group.ISA, group.Model, group.March = strings.ToLower(group.ISA), strings.ToLower(group.Model), plainMarch(group.March)
 		group.Clock = cmp.Or(group.Clock, DefaultClock)
 	}
 	return c

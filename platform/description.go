@@ -37,18 +37,9 @@ func (d *Description) Set(key, value, origin string) error {
 	if !utf8.ValidString(value) { // a platform file or a result could not hold it
 		return fromOrigin(origin, badKey(key, "%q is not UTF-8: type it in that encoding", value))
 	}
-	settings := []tomlfile.Setting{{Path: strings.Split(strings.ToLower(strings.TrimSpace(key)), "."), Text: strings.TrimSpace(value)}}
-	if text := settings[0].Text; text != "" && strings.ContainsAny(text[:1], `[{"'`) {
-		const name = "value"
-		path := settings[0].Path
-		var err error
-		settings, err = tomlfile.Parse([]byte(name + " = " + text))
-		if err != nil {
-			return fmt.Errorf("%s: %w", origin, errors.Unwrap(err))
-		}
-		for i := range settings {
-			settings[i].Path = extend(path, settings[i].Path[1:]...)
-		}
+	settings, err := parseValue(strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value))
+	if err != nil {
+		return fromOrigin(origin, err)
 	}
 	for _, s := range settings {
 		err := d.apply(s, origin)
@@ -57,6 +48,22 @@ func (d *Description) Set(key, value, origin string) error {
 		}
 	}
 	return nil
+}
+
+// parseValue returns the settings that a value stands for: several, if it is a list or a table.
+func parseValue(key, value string) ([]tomlfile.Setting, *KeyError) {
+	path := strings.Split(key, ".")
+	if value == "" || !strings.ContainsAny(value[:1], `[{"'`) {
+		return []tomlfile.Setting{{Path: path, Text: value}}, nil
+	}
+	settings, err := tomlfile.Parse([]byte("value = " + value))
+	if err != nil {
+		return nil, badKey(key, "%v", errors.Unwrap(err))
+	}
+	for i := range settings {
+		settings[i].Path = extend(path, settings[i].Path[1:]...)
+	}
+	return settings, nil
 }
 
 // SetCores sets the number of cores, by the count of the last group. DRAM controllers go with the
@@ -86,19 +93,13 @@ func (d *Description) SplitCores(programs int) error {
 			english.Plural(programs, "program", ""), english.Plural(groups, "group", ""))
 	default:
 		d.chip.Cores[0].Count = 1
-		d.chip.Cores = slices.Repeat(d.chip.Cores, programs)
-		for i := range d.chip.Cores { // later settings must reach one group alone
-			group := &d.chip.Cores[i]
-			group.cloneMaps()
-			group.Memory, group.Args = slices.Clone(group.Memory), slices.Clone(group.Args)
-		}
+		d.chip.Cores = cloned(slices.Repeat(d.chip.Cores, programs))
 	}
 	return nil
 }
 
 func (d *Description) apply(s tomlfile.Setting, origin string) error {
-	d.chip.Own = d.chip.Own.clone()
-	w := writer{Setting: s, wrote: func(key string) { d.origins[key] = origin }}
+	w := writer{Setting: s, extensions: d.chip.Own.extensions, wrote: func(key string) { d.origins[key] = origin }}
 	err := w.write(reflect.ValueOf(&d.chip).Elem(), nil, s.Path)
 	if err != nil {
 		return fromOrigin(origin, err)
@@ -106,27 +107,8 @@ func (d *Description) apply(s tomlfile.Setting, origin string) error {
 	return nil
 }
 
-// Chip returns the chip, which is valid unless there is an error.
-func (d *Description) Chip() (Chip, error) {
-	for i, group := range d.chip.Cores {
-		// In Go a zero stands for the default, but here someone has written it.
-		key := fmt.Sprint("cores.", i)
-		_, hasPerRank := d.origins[key+".per_rank"]
-		switch _, hasRAM := d.origins[key+".ram"]; {
-		case hasPerRank && group.PerRank == 0:
-			return d.chip, d.Locate(badKey(key+".per_rank", "a rank cannot have 0 cores: use 1 to %d", machine.MaxCoresPerRank))
-		case hasRAM && group.RAM == 0:
-			return d.chip, d.Locate(badKey(key+".ram", "a core cannot have 0B of RAM: give a size, such as 64MiB"))
-		case group.Clock == 0:
-			return d.chip, d.Locate(badKey(key+".clock", "a clock cannot be 0Hz: give a frequency, such as 100MHz"))
-		}
-	}
-	const tileSize = "noc.ranks_per_tile"
-	if _, written := d.origins[tileSize]; written && d.chip.NoC.RanksPerTile == 0 {
-		return d.chip, d.Locate(badKey(tileSize, "a tile cannot have 0 ranks: use 1 or more"))
-	}
-	return d.chip, d.Locate(d.chip.Validate())
-}
+// Chip returns the chip, which is valid unless there is an error. Later settings leave it alone.
+func (d *Description) Chip() (Chip, error) { return cloned(d.chip), d.Locate(d.chip.Validate()) }
 
 // Locate adds to a *KeyError where its setting came from. It leaves other errors alone.
 func (d *Description) Locate(err error) error {
@@ -144,7 +126,13 @@ func (d *Description) Locate(err error) error {
 
 func fromOrigin(origin string, err *KeyError) error {
 	if origin == "" {
-		return errors.New(err.Problem)
+		return originlessError{err}
 	}
 	return fmt.Errorf("%s: %w", origin, err)
 }
+
+// originlessError leaves the key out of the message, since a flag such as -n does not name it either.
+type originlessError struct{ key *KeyError }
+
+func (e originlessError) Error() string { return e.key.Problem }
+func (e originlessError) Unwrap() error { return e.key }

@@ -11,9 +11,6 @@ import (
 	"github.com/coremesh/coremesh/machine"
 )
 
-// MaxEntries bounds each list of regions or devices.
-const MaxEntries = devices.MaxEntries
-
 // deviceTable is one kind of device on a chip.
 type deviceTable struct {
 	key string // in a platform file; without settings, a name for errors
@@ -50,9 +47,9 @@ func (t deviceTable) setDefault() {
 	switch {
 	case t.Default == nil || t.Optional:
 	case t.isList():
-		t.value.Set(reflect.Append(t.value, reflect.ValueOf(t.Default)))
+		t.value.Set(reflect.Append(t.value, deepCopy(reflect.ValueOf(t.Default))))
 	default:
-		t.value.Set(reflect.ValueOf(t.Default))
+		t.value.Set(deepCopy(reflect.ValueOf(t.Default)))
 	}
 }
 
@@ -102,8 +99,8 @@ func (p *devicePlan) add(key string, config reflect.Value, cores int) *KeyError 
 }
 
 func checkEntries(key string, count int) *KeyError {
-	if count > MaxEntries {
-		return badKey(fmt.Sprint(key, ".", MaxEntries), "%d entries are too many: list at most %d", count, MaxEntries)
+	if count > devices.MaxEntries {
+		return badKey(fmt.Sprint(key, ".", devices.MaxEntries), "%d entries are too many: list at most %d", count, devices.MaxEntries)
 	}
 	return nil
 }

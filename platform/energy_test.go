@@ -3,28 +3,15 @@ package platform_test
 import (
 	"errors"
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/coremesh/coremesh/energy"
 	"github.com/coremesh/coremesh/platform"
 )
 
-func describedChip(cores int, settings ...string) (platform.Chip, error) {
-	d := platform.NewDescription(cores)
-	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		err := d.Set(key, value, "")
-		if err != nil {
-			return platform.Chip{}, err
-		}
-	}
-	return d.Chip()
-}
-
 func estimated(t *testing.T, settings ...string) record {
 	t.Helper()
-	chip, err := describedChip(2, settings...)
+	chip, err := describe(platform.Extensions{}, 2, settings...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,12 +72,7 @@ func TestABadKeyOfEnergyIsNamed(t *testing.T) {
 		"cores.energy.fan=1": "cores.0.energy.fan", "cores.energy.load=1": "cores.0.energy.load", "cores.area.core=1e9": "cores.0.area.core",
 		"noc_energy.link=3mW": "noc_energy.link", "noc_energy.voltage=1mV": "noc_energy.voltage",
 	} {
-		chip := platform.NewDescription(1)
-		key, value, _ := strings.Cut(setting, "=")
-		err := chip.Set(key, value, "test")
-		if err == nil {
-			_, err = chip.Chip()
-		}
+		_, err := describe(platform.Extensions{}, 1, setting)
 		if bad, ok := errors.AsType[*platform.KeyError](err); !ok || bad.Key != want {
 			t.Errorf("%s gives %v, want an error of %s", setting, err, want)
 		}

@@ -118,10 +118,10 @@ func (c Chip) networkEnergy(tiles int) (energy.Network, *KeyError) {
 	return network, r.err
 }
 
-// linkLength is in tiles, which are taken to be a millimetre apart. A torus is folded, a bus passes
+// linkLength is in tiles, which are taken to be a millimetre apart. A torus or ring is folded, a bus passes
 // every tile, and a crossbar lies in the middle of a square.
 func linkLength(network noc.Config, tiles int) float64 {
-	lengths := map[string]float64{"torus": 2, "bus": float64(tiles), "crossbar": math.Sqrt(float64(tiles))}
+	lengths := map[string]float64{"torus": 2, "ring": 2, "bus": float64(tiles), "crossbar": math.Sqrt(float64(tiles))}
 	return cmp.Or(lengths[strings.ToLower(network.Topology)], 1)
 }
 

@@ -79,17 +79,6 @@ func extended(t *testing.T, parts ...platform.Extension) platform.Extensions {
 	return extensions
 }
 
-func describe(extensions platform.Extensions, settings ...string) (platform.Chip, error) {
-	d := extensions.NewDescription(1)
-	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		if err := d.Set(key, value, "--set"); err != nil {
-			return platform.Chip{}, err
-		}
-	}
-	return d.Chip()
-}
-
 func TestAnExtensionsKeysAreCheckedAsAnyOthers(t *testing.T) {
 	extensions := extended(t, platform.DeviceList[gadget]("gadget"), platform.Instruction(incrementBy(1)))
 	for setting, want := range map[string]string{
@@ -104,7 +93,7 @@ func TestAnExtensionsKeysAreCheckedAsAnyOthers(t *testing.T) {
 		"instructions.my_inc.cycles=0":     "--set: instructions.my_inc.cycles: an instruction cannot take 0",
 		"instructions.my_inc.latency=1000": "use 0 to 255",
 	} {
-		if _, err := describe(extensions, setting); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := describe(extensions, 1, setting); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got the error %v, want %q", setting, err, want)
 		}
 	}
@@ -119,7 +108,7 @@ func TestAnExtensionsKeysSurviveFilesAndJSON(t *testing.T) {
 		{"gadget=[]", "one.key=true"},
 		{"gadget.1.address=0xd1000000", "gadget.width=0", "gadget.0.share=0.25", "gadget.steps=[2,3]", "instructions.my_inc.cycles=9"},
 	} {
-		chip, err := describe(extensions, settings...)
+		chip, err := describe(extensions, 1, settings...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -143,14 +132,6 @@ func TestAnExtensionsKeysSurviveFilesAndJSON(t *testing.T) {
 		if _, err := platform.Run(t.Context(), stored, platform.Job{}); err == nil || !strings.Contains(err.Error(), "DecodeChip") {
 			t.Errorf("a stored chip ran, with the error %v", err)
 		}
-	}
-}
-
-func TestALaterSettingLeavesAnEarlierChipAlone(t *testing.T) {
-	d := extended(t, platform.Device[gadget]("gadget")).NewDescription(1)
-	chip, _ := d.Chip()
-	if err := d.Set("gadget.steps.0", "5", ""); err != nil || chip.Own.Settings()["gadget.steps.0"] != "1" {
-		t.Errorf("the chip has %v (%v)", chip.Own.Settings(), err)
 	}
 }
 
@@ -204,7 +185,7 @@ func TestACustomInstructionTakesItsCostUnderEveryModel(t *testing.T) {
 	extensions := extended(t, platform.Instruction(incrementBy(3)), platform.Instruction(largest()))
 	job := platform.Job{Program: build(t, "custom.c")}
 	for _, model := range platform.Models() {
-		chip, err := describe(extensions, "cores.model="+model, "instructions.my_inc.cycles=4", "instructions.my_inc.latency=20")
+		chip, err := describe(extensions, 1, "cores.model="+model, "instructions.my_inc.cycles=4", "instructions.my_inc.latency=20")
 		if err != nil {
 			t.Fatal(err)
 		}

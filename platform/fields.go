@@ -23,8 +23,8 @@ func fieldsOf(table reflect.Value) iter.Seq[keyedField] {
 func yieldFields(table reflect.Value, yield func(keyedField) bool) bool {
 	for field, value := range table.Fields() {
 		more := true
-		if own, ok := reflect.TypeAssert[Own](value); ok && own.settings.IsValid() {
-			more = yieldFields(own.settings, yield)
+		if own, ok := reflect.TypeAssert[Own](value); ok && own.settings != nil {
+			more = yieldFields(own.tables(), yield)
 		} else if key := keyOf(field); key != "-" {
 			more = yield(keyedField{field, key, value})
 		}

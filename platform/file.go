@@ -62,7 +62,7 @@ func (d *Description) ReadFile(path string) error {
 			}
 			continue
 		}
-		if s.Path[len(s.Path)-1] == "program" {
+		if generalKey(s.Path) == "cores.program" {
 			s.Text = besideFile(path, s.Text)
 		}
 		err := d.apply(s, origin)

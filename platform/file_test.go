@@ -85,6 +85,7 @@ func TestAProgramsNeedsNameTheirKey(t *testing.T) {
 	chip := platform.NewChip(1)
 	for key, group := range map[string]platform.CoreGroup{
 		"cores.0.ram: ":     {Count: 1, RAM: 16 * sim.KiB},
+		"cores.0.stack: ":   {Count: 1, Stack: 64 * sim.MiB},
 		"cores.0.program: ": {Count: 1, Program: "missing.elf"},
 	} {
 		chip.Cores[0] = group

@@ -35,6 +35,18 @@ func buildWith(t *testing.T, isa, name string, flags ...string) string {
 	return path
 }
 
+// describe takes settings as --set does.
+func describe(extensions platform.Extensions, cores int, settings ...string) (platform.Chip, error) {
+	d := extensions.NewDescription(cores)
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "=")
+		if err := d.Set(key, value, "--set"); err != nil {
+			return platform.Chip{}, err
+		}
+	}
+	return d.Chip()
+}
+
 // record is all that a run leaves, but for what the host spent.
 type record struct {
 	*platform.Result

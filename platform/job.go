@@ -79,9 +79,9 @@ func (j Job) validate() error {
 	case j.Limits.Time < 0 || j.Limits.Timeout < 0:
 		return fmt.Errorf("a time limit cannot be negative: use 0 for none")
 	}
-	variables := j.Env
+	variables := slices.Clone(j.Env)
 	for _, start := range j.Starts {
-		variables = slices.Concat(variables, start.Env)
+		variables = append(variables, start.Env...)
 	}
 	for _, variable := range variables {
 		if strings.IndexByte(variable, '=') < 1 {

@@ -1,9 +1,8 @@
 package platform
 
 import (
-	"encoding"
+	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -11,14 +10,17 @@ import (
 
 	"github.com/coremesh/coremesh/devices"
 	"github.com/coremesh/coremesh/internal/tomlfile"
-	"github.com/coremesh/coremesh/sim"
 )
 
-// writer puts a setting into a Chip, whose toml tags are the keys.
+// writer puts a setting into a Chip, whose toml tags are the keys. A setting that it refuses changes nothing.
 type writer struct {
 	tomlfile.Setting
+	// extensions are the chip's, for the keys that a message suggests.
+	extensions Extensions
 	// wrote hears of each key that the setting stands for.
 	wrote func(key string)
+	// tag is that of the innermost field so far.
+	tag reflect.StructTag
 }
 
 func extend(path []string, more ...string) []string { return slices.Concat(path, more) }
@@ -28,30 +30,39 @@ func (w writer) write(v reflect.Value, done, rest []string) *KeyError {
 	key := strings.Join(done, ".")
 	switch {
 	case len(rest) == 0:
-		w.wrote(key)
-		problem := w.store(v)
-		if problem != "" {
-			return &KeyError{Key: key, Problem: problem}
+		err := w.store(v, done)
+		if err != nil {
+			return badKey(key, "%v", err)
 		}
+		w.wrote(key)
 		return nil
 	case v.Kind() == reflect.Struct:
 		for field := range fieldsOf(v) {
 			if field.key == rest[0] {
+				w.tag = field.Tag
 				return w.write(field.value, extend(done, rest[0]), rest[1:])
 			}
 		}
-		return badKey(strings.Join(extend(done, rest[0]), "."), "unknown key: use %s", strings.Join(keysOf(v), ", "))
+		return badKey(strings.Join(extend(done, rest[0]), "."), "unknown key: use %s%s", strings.Join(keysOf(v), ", "), w.extensions.suggest(rest))
 	case v.Kind() == reflect.Slice:
 		return w.writeInList(v, done, rest)
 	case v.Kind() == reflect.Map:
-		element := reflect.New(v.Type().Elem()).Elem()
-		if v.IsNil() {
-			v.Set(reflect.MakeMap(v.Type()))
-		}
-		defer v.SetMapIndex(reflect.ValueOf(rest[0]), element)
-		return w.write(element, extend(done, rest[0]), rest[1:])
+		return w.writeInMap(v, done, rest)
 	}
 	return badKey(key, "takes one value, and has no key %q: write %s = VALUE", rest[0], done[len(done)-1])
+}
+
+func (w writer) writeInMap(table reflect.Value, done, rest []string) *KeyError {
+	value := reflect.New(table.Type().Elem()).Elem()
+	err := w.write(value, extend(done, rest[0]), rest[1:])
+	if err != nil {
+		return err
+	}
+	if table.IsNil() {
+		table.Set(reflect.MakeMap(table.Type()))
+	}
+	table.SetMapIndex(reflect.ValueOf(rest[0]), value)
+	return nil
 }
 
 // writeInList writes to the entry that rest begins with, or else to every entry.
@@ -60,11 +71,20 @@ func (w writer) writeInList(list reflect.Value, done, rest []string) *KeyError {
 	if index < 0 || index > list.Len() {
 		return badKey(strings.Join(extend(done, rest[0]), "."), "there is no such entry: use 0 to %d, of which the last adds one", list.Len())
 	}
+	if err == nil {
+		rest = rest[1:]
+	}
 	if index == list.Len() {
-		list.Set(reflect.Append(list, newEntry(list.Type().Elem())))
+		entry := reflect.New(list.Type().Elem()).Elem()
+		entry.Set(newEntry(entry.Type()))
+		bad := w.write(entry, extend(done, strconv.Itoa(index)), rest)
+		if bad == nil {
+			list.Set(reflect.Append(list, entry))
+		}
+		return bad
 	}
 	if err == nil {
-		return w.write(list.Index(index), extend(done, strconv.Itoa(index)), rest[1:])
+		return w.write(list.Index(index), extend(done, strconv.Itoa(index)), rest)
 	}
 	for i := range list.Len() {
 		err := w.write(list.Index(i), extend(done, strconv.Itoa(i)), rest)
@@ -86,69 +106,34 @@ func newEntry(entry reflect.Type) reflect.Value {
 	return reflect.Zero(entry)
 }
 
-// store returns what is wrong with the setting's value for v, if anything.
-func (w writer) store(v reflect.Value) (problem string) {
+// store gives the setting's value to v, which is at a path.
+func (w writer) store(v reflect.Value, path []string) error {
 	switch kind := v.Kind(); {
-	case kind == reflect.Pointer: // to a value of its own, since groups may share the old one
-		v.Set(reflect.New(v.Type().Elem()))
-		return w.store(v.Elem())
 	case kind == reflect.Slice && w.Shape == tomlfile.List:
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 	case kind == reflect.Slice && w.Shape == tomlfile.Scalar:
-		return "takes a list: write it in [ ]"
+		return errors.New("takes a list: write it in [ ]")
 	case kind == reflect.Slice, kind == reflect.Struct, kind == reflect.Map:
-		if w.Shape != tomlfile.Table {
-			return "is one table: write its name in single [ ], and give its keys values"
+		if w.Shape == tomlfile.List {
+			return errors.New("is one table: write its name in single [ ], and give its keys values")
+		}
+		if w.Shape == tomlfile.Scalar {
+			return fmt.Errorf("is a table, and takes no value: set its keys%s", w.extensions.firstKeyOf(path))
 		}
 	case w.Shape != tomlfile.Scalar:
-		return "takes one value, and no list or table"
-	case kind == reflect.String && !slices.Contains(w.Path, "program") && !slices.Contains(w.Path, "args"):
-		v.SetString(strings.ToLower(strings.TrimSpace(w.Text))) // a keyword, which results then spell in one way
+		return errors.New("takes one value, and no list or table")
 	default:
-		err := storeScalar(v, w.Text)
+		value, err := w.parse(v.Type(), generalKey(path))
 		if err != nil {
-			return err.Error()
+			return err
 		}
-	}
-	return ""
-}
-
-func storeScalar(v reflect.Value, text string) error {
-	if v.Kind() == reflect.String {
-		v.SetString(text)
-		return nil
-	}
-	text = strings.TrimSpace(text)
-	number, isWhole := sim.ParseWhole(text)
-	if quantity, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
-		if isWhole {
-			text = strconv.FormatInt(number, 10)
-		}
-		return quantity.UnmarshalText([]byte(text))
-	}
-	switch {
-	case v.Kind() == reflect.Bool:
-		truth, err := strconv.ParseBool(strings.ToLower(text))
-		if err != nil {
-			return fmt.Errorf("%q is neither true nor false", text)
-		}
-		v.SetBool(truth)
-	case v.CanFloat():
-		fraction, err := strconv.ParseFloat(text, v.Type().Bits())
-		if err != nil || math.IsNaN(fraction) || math.IsInf(fraction, 0) {
-			return fmt.Errorf("%.100q is not a number, such as 0.5", text)
-		}
-		v.SetFloat(fraction)
-	case v.CanUint():
-		natural, ok := sim.ParseUnsigned(text)
-		if !ok || v.OverflowUint(natural) {
-			return fmt.Errorf("%.100q is not a whole number from 0, of at most %d bits, such as 64", text, v.Type().Bits())
-		}
-		v.SetUint(natural)
-	case isWhole && number == int64(int32(number)) && !v.OverflowInt(number):
-		v.SetInt(number)
-	default:
-		return fmt.Errorf("%.100q is not a whole number of at most %d bits, such as 64", text, min(v.Type().Bits(), 32))
+		v.Set(value)
 	}
 	return nil
+}
+
+// generalKey leaves a path's indices out, as Key.Name does.
+func generalKey(path []string) string {
+	isIndex := func(part string) bool { return strings.Trim(part, "0123456789") == "" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(path), isIndex), ".")
 }

@@ -11,7 +11,12 @@ import (
 )
 
 // Target returns what a source is compiled for: the group's march, or else its ISA, which may be empty.
-func (g CoreGroup) Target() string { return strings.ToLower(cmp.Or(g.withModel().March, g.ISA)) }
+func (g CoreGroup) Target() string { return plainMarch(cmp.Or(g.withModel().March, g.ISA)) }
+
+// plainMarch leaves out the two extensions that compilers want named, and that every core has.
+func plainMarch(march string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(march), "_zicsr", ""), "_zifencei", "")
+}
 
 func (g CoreGroup) validateMarch() *KeyError {
 	switch {
@@ -28,8 +33,11 @@ func (g CoreGroup) validateMarch() *KeyError {
 // They run it all the same, as a model's keys suit any instruction set.
 func (g CoreGroup) mismatch(program *image.Image) string {
 	march, needs := g.withModel().March, program.Arch.Name
+	if march == "" {
+		return ""
+	}
 	extensions := riscv.Extensions(riscv.BuiltFor(program.File))
-	if march == "" || strings.HasPrefix(march, needs) && riscv.HasAll(riscv.Extensions(march), extensions) {
+	if strings.HasPrefix(march, needs) && riscv.HasAll(riscv.Extensions(march), extensions) {
 		return ""
 	}
 	cure := "--isa " + needs

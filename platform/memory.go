@@ -66,10 +66,9 @@ func (g CoreGroup) validateMemory(key string, mapped addressmap.Map) *KeyError {
 }
 
 // regions returns the flash and RAM of a group whose program boots as firmware, else nil.
-func (g CoreGroup) regions(program *image.Image, windows []window) (regions []image.Region) {
-	model, _ := g.timingModel() // the chip is valid
+func (g CoreGroup) regions(program *image.Image, windows []window, busWaitStates int) (regions []image.Region) {
 	for _, m := range g.Memory {
-		waitStates := *cmp.Or(m.WaitStates, &model.Bus.WaitStates)
+		waitStates := *cmp.Or(m.WaitStates, &busWaitStates)
 		regions = append(regions, image.Region{Range: span(m.Address, m.Size), Writable: strings.EqualFold(m.Kind, RAM), WaitStates: waitStates})
 	}
 	if boot := strings.ToLower(g.Boot); regions != nil || boot == BootLinux || boot != BootFirmware && !program.IsFirmware() {
@@ -81,7 +80,7 @@ func (g CoreGroup) regions(program *image.Image, windows []window) (regions []im
 	}
 	regions = program.GuessRegions(uint64(cmp.Or(g.RAM, DefaultRAM)), taken)
 	for i := range regions {
-		regions[i].WaitStates = model.Bus.WaitStates
+		regions[i].WaitStates = busWaitStates
 	}
 	return regions
 }

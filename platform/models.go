@@ -3,9 +3,10 @@ package platform
 import (
 	"embed"
 	"io/fs"
-	"maps"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/coremesh/coremesh/internal/tomlfile"
 )
@@ -18,6 +19,15 @@ const IdealModel = "ideal"
 //go:embed models/*.toml
 var modelFiles embed.FS
 
+// modelKeys has each file as a group, which nothing may change. A chip asks for it several times for each of its groups.
+var modelKeys = sync.OnceValue(func() map[string]CoreGroup {
+	groups := map[string]CoreGroup{}
+	for _, name := range Models()[1:] {
+		groups[name] = parseModel(name)
+	}
+	return groups
+})
+
 // Models lists the names that CoreGroup.Model takes.
 func Models() []string {
 	names := []string{IdealModel}
@@ -25,32 +35,36 @@ func Models() []string {
 	for _, file := range files {
 		names = append(names, strings.TrimSuffix(file.Name(), ".toml"))
 	}
+	slices.Sort(names[1:])
 	return names
 }
 
-// modelText returns the keys of a model, as TOML. An unknown one has none.
+// modelText returns the keys of a model, as TOML.
 func modelText(name string) []byte {
-	text, _ := modelFiles.ReadFile("models/" + strings.ToLower(name) + ".toml")
+	text, _ := modelFiles.ReadFile("models/" + name + ".toml") // it is embedded
 	return text
 }
 
-// withModel returns the group with its model's value for each key that it has not set itself.
-func (g CoreGroup) withModel() CoreGroup {
-	text := modelText(g.Model)
-	if text == nil {
-		return g
-	}
-	var merged CoreGroup
-	settings, err := tomlfile.Parse(text)
+func parseModel(name string) (group CoreGroup) {
+	settings, err := tomlfile.Parse(modelText(name))
 	if err != nil {
 		panic(err)
 	}
 	for _, s := range settings {
-		bad := writer{Setting: s, wrote: func(string) {}}.write(reflect.ValueOf(&merged).Elem(), nil, s.Path)
+		bad := writer{Setting: s, wrote: func(string) {}}.write(reflect.ValueOf(&group).Elem(), nil, s.Path)
 		if bad != nil {
 			panic(bad)
 		}
 	}
+	return group
+}
+
+// withModel returns the group with its model's value for each key that it has not set itself. The result is only to be read.
+func (g CoreGroup) withModel() CoreGroup {
+	if g.Model == "" {
+		return g
+	}
+	merged := modelKeys()[strings.ToLower(g.Model)]
 	if !strings.HasPrefix(merged.March, strings.ToLower(g.ISA)) {
 		merged.March = ""
 	}
@@ -67,16 +81,11 @@ func overlay(to, from reflect.Value) {
 			overlay(to.Field(i), from.Field(i))
 		}
 	case from.Kind() == reflect.Map && !to.IsNil():
+		unshare(to)
 		for key, value := range from.Seq2() {
 			to.SetMapIndex(key, value)
 		}
 	default:
 		to.Set(from)
 	}
-}
-
-// cloneMaps parts a copy of a group from the original, for the keys that are changed in place.
-func (g *CoreGroup) cloneMaps() {
-	g.Cycles, g.Latency, g.WritePort = maps.Clone(g.Cycles), maps.Clone(g.Latency), maps.Clone(g.WritePort)
-	g.Energy, g.Area = maps.Clone(g.Energy), maps.Clone(g.Area)
 }

@@ -18,7 +18,8 @@ const digestKey, instructionsKey = "digest", "instructions"
 // Own is the part of a chip that Extensions add. Description.Set changes its keys.
 type Own struct {
 	extensions Extensions
-	settings   reflect.Value // of the type extensions.settings
+	// settings points to a struct of the type extensions.settings, which is made at run time.
+	settings any
 	// stored takes their place in a result file's chip, which any coremesh can read.
 	stored json.RawMessage
 }
@@ -49,42 +50,19 @@ func (e Extensions) newOwn() Own {
 	if e.settings == nil {
 		return Own{}
 	}
-	o := Own{extensions: e, settings: reflect.New(e.settings).Elem()}
-	o.settings.Field(0).SetString(e.digest)
+	o := Own{extensions: e, settings: reflect.New(e.settings).Interface()}
+	o.tables().Field(0).SetString(e.digest)
 	for i, instruction := range e.instructions {
 		*o.cost(i) = instruction.Cost
 	}
 	return o
 }
 
+// tables needs a chip with extensions.
+func (o Own) tables() reflect.Value { return reflect.ValueOf(o.settings).Elem() }
+
 func (o Own) cost(instruction int) *custom.Cost {
-	return o.settings.Field(o.settings.NumField() - 1).Field(instruction).Addr().Interface().(*custom.Cost)
-}
-
-// clone parts the settings from those of the chips that were copied earlier.
-func (o Own) clone() Own {
-	if o.settings.IsValid() {
-		o.settings = deepCopy(o.settings)
-	}
-	return o
-}
-
-func deepCopy(v reflect.Value) reflect.Value {
-	copied := reflect.New(v.Type()).Elem()
-	switch {
-	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			copied.Field(i).Set(deepCopy(v.Field(i)))
-		}
-	case v.Kind() == reflect.Slice && !v.IsNil():
-		copied.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
-		for i := range v.Len() {
-			copied.Index(i).Set(deepCopy(v.Index(i)))
-		}
-	default:
-		copied.Set(v)
-	}
-	return copied
+	return o.tables().Field(o.tables().NumField() - 1).Field(instruction).Addr().Interface().(*custom.Cost)
 }
 
 func (o Own) validateCosts() *KeyError {
@@ -120,14 +98,14 @@ func (o Own) arches(yield func(*translate.Arch) bool) {
 }
 
 // IsZero reports whether the chip has no extensions.
-func (o Own) IsZero() bool { return !o.settings.IsValid() && o.stored == nil }
+func (o Own) IsZero() bool { return o.settings == nil && o.stored == nil }
 
 // MarshalJSON writes the digest and the tables.
 func (o Own) MarshalJSON() ([]byte, error) {
-	if !o.settings.IsValid() {
+	if o.settings == nil {
 		return o.stored.MarshalJSON()
 	}
-	return json.Marshal(o.settings.Interface())
+	return json.Marshal(o.settings)
 }
 
 // UnmarshalJSON only keeps the text.
@@ -147,9 +125,9 @@ func (e Extensions) DecodeChip(text []byte) (chip Chip, err error) {
 	if e.settings == nil {
 		return chip, nil
 	}
-	settings := reflect.New(e.settings)
-	err = json.Unmarshal(chip.Own.stored, settings.Interface())
-	chip.Own = Own{extensions: e, settings: settings.Elem()}
+	settings := reflect.New(e.settings).Interface()
+	err = json.Unmarshal(chip.Own.stored, settings)
+	chip.Own = Own{extensions: e, settings: settings}
 	return chip, err
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/translate"
-	"github.com/coremesh/coremesh/translate/timing"
 )
 
 // maxProgramFile refuses a data file that was given by mistake, without reading it.
@@ -33,7 +32,7 @@ type loadedProgram struct {
 	path   string
 }
 
-// load returns what the machine needs to know of a group, and what the result says of it.
+// load returns a group as its program and its plain keys describe it, and what the result says of that program.
 func (l *loader) load(group CoreGroup) (machine.Group, Program, error) {
 	if group.Program == "" {
 		group.Program = l.job.Program
@@ -47,14 +46,9 @@ func (l *loader) load(group CoreGroup) (machine.Group, Program, error) {
 	}
 	// Only the last part of the path reaches the guest, whose counts must not depend on the host's folders.
 	name := filepath.Base(group.Program)
-	model, _ := group.timingModel() // the chip is valid
-	costs := model.Costs()
-	if !group.Timed() {
-		model = timing.Model{}
-	}
 	return machine.Group{
 			Count: group.Count, CoresPerRank: group.PerRank, Image: program.image, Path: program.path, Args: append([]string{name}, group.Args...),
-			Clock: group.Clock, RAM: group.RAM, Stack: group.Stack, Costs: costs, Model: model,
+			Clock: group.Clock, RAM: group.RAM, Stack: group.Stack,
 		}, Program{
 			Name: name, SHA256: program.sha256, Compiler: program.image.Compiler(), Args: append([]string{}, group.Args...),
 		}, nil

@@ -65,9 +65,9 @@ type Program struct {
 	Env []string `json:"env,omitempty"`
 }
 
-func newResult(chip Chip, job Job) *Result {
+func newResult(chip Chip, programs []Program, job Job) *Result {
 	return &Result{Format: resultFormat, Setup: Setup{
-		Version: Version(), Env: job.StoredEnv(), Seed: job.Seed, Failures: job.Failures, Platform: chip,
+		Version: Version(), Programs: programs, Env: job.StoredEnv(), Seed: job.Seed, Failures: job.Failures, Platform: chip,
 		MaxInstructions: job.Limits.Instructions, MaxTime: job.Limits.Time,
 		Functions: job.Measure.Functions, Until: job.Measure.Until,
 	}}

@@ -17,7 +17,7 @@ import (
 // Pipeline holds the rules by which a core's instructions issue.
 type Pipeline struct {
 	IssueWidth    *int   `toml:"issue_width,omitempty" json:"issue_width,omitempty" comment:"instructions in a cycle: 1 or 2"`
-	FetchBytes    *int   `toml:"fetch_bytes,omitempty" json:"fetch_bytes,omitempty" comment:"the size of an aligned fetch"`
+	FetchBytes    *int   `toml:"fetch_bytes,omitempty" json:"fetch_bytes,omitempty" comment:"the size of an aligned fetch" unit:"bytes"`
 	Straddle      *int   `toml:"straddle,omitempty" json:"straddle,omitempty" comment:"cycles lost by a jump to an instruction that takes two fetches"`
 	Misaligned    *int   `toml:"misaligned,omitempty" json:"misaligned,omitempty" comment:"cycles lost by an access that crosses a word"`
 	JumpLead      *int   `toml:"jump_lead,omitempty" json:"jump_lead,omitempty" comment:"cycles by which an indirect jump needs its operand sooner"`
@@ -57,42 +57,6 @@ type Predictor struct {
 
 const maxCycles = math.MaxUint8
 
-// keyReader reads the keys of a model, and keeps what is wrong with the first bad one.
-type keyReader struct{ err *KeyError }
-
-func (r *keyReader) fail(key, format string, args ...any) {
-	r.err = cmp.Or(r.err, badKey(key, format, args...))
-}
-
-// number returns a value from least to most, which is standard if there is none.
-func (r *keyReader) number(key string, value *int, standard, least, most int) int {
-	if value == nil {
-		return standard
-	}
-	if *value < least || *value > most {
-		r.fail(key, "%s cannot be %d: use %d to %d", key, *value, least, most)
-		return standard
-	}
-	return *value
-}
-
-func (r *keyReader) powerOfTwo(key string, value *int, standard, least, most int) int {
-	number := r.number(key, value, standard, least, most)
-	if number&(number-1) != 0 {
-		r.fail(key, "%s cannot be %d: use a power of two", key, number)
-	}
-	return number
-}
-
-// choice returns the index of a word, or 0 if there is none.
-func (r *keyReader) choice(key, value string, words []string) int {
-	index := slices.Index(words, strings.ToLower(cmp.Or(value, words[0])))
-	if index < 0 {
-		r.fail(key, "%s cannot be %q: use %s", key, value, strings.Join(words, ", "))
-	}
-	return max(index, 0)
-}
-
 func isTrue(value *bool) bool { return value != nil && *value }
 
 func kindNames() (names []string) {
@@ -104,9 +68,10 @@ func kindNames() (names []string) {
 
 // figures returns one for each kind of instruction. A part of a class that has none has the class's, and that the least.
 func (r *keyReader) figures(table string, given map[string]int, least, most int) (figures [timing.KindCount]uint8) {
+	kinds := kindNames()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(kindNames(), name) {
-			r.fail(table+"."+name, "unknown class of instruction: use %s", strings.Join(kindNames(), ", "))
+		if !slices.Contains(kinds, name) {
+			r.fail(table+"."+name, "unknown class of instruction: use %s", strings.Join(kinds, ", "))
 		} else if cycles := given[name]; cycles < least || cycles > most {
 			r.fail(table+"."+name, "an instruction cannot take %d cycles: use %d to %d", cycles, least, most)
 		}

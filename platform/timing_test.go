@@ -16,15 +16,11 @@ import (
 
 // chipWith describes cores by settings, which are KEY=VALUE below "cores".
 func chipWith(cores int, settings ...string) (platform.Chip, error) {
-	d := platform.NewDescription(cores)
+	var whole []string
 	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		err := d.Set("cores."+key, value, "test")
-		if err != nil {
-			return platform.Chip{}, err
-		}
+		whole = append(whole, "cores."+setting)
 	}
-	return d.Chip()
+	return describe(platform.Extensions{}, cores, whole...)
 }
 
 func timedChip(t *testing.T, cores int, settings ...string) platform.Chip {
@@ -133,6 +129,7 @@ func TestAModelSaysWhatToCompileFor(t *testing.T) {
 		"arm":      {"isa=arm", "model=ibex"},
 		"rv64":     {"model=ibex", "isa=rv64"},
 		"rv32imac": {"march=rv32imac", "model=ibex"},
+		"rv32gc":   {"march=RV32GC_zicsr_zifencei"},
 	} {
 		if got := timedChip(t, 1, settings...).Cores[0].Target(); got != want {
 			t.Errorf("%v compiles for %q, want %q", settings, got, want)

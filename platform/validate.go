@@ -14,7 +14,11 @@ import (
 	"github.com/coremesh/coremesh/sim"
 )
 
-const minRAM, minStack = 8 * sim.KiB, sim.Size(256)
+const (
+	minRAM, minStack = 8 * sim.KiB, sim.Size(256)
+	// maxAllCores bounds the product of ranks and cores in a rank, each of which takes memory from the start.
+	maxAllCores = 1 << 22
+)
 
 // KeyError says which setting of a Chip is wrong.
 type KeyError = devices.KeyError
@@ -30,6 +34,10 @@ func (c Chip) Validate() error {
 	}
 	if err := checkCount("cores", c.CoreCount()); err != nil {
 		return err
+	}
+	if c.AllCores() > maxAllCores {
+		widest := slices.IndexFunc(c.Cores, func(g CoreGroup) bool { return g.PerRank*c.CoreCount() > maxAllCores })
+		return badKey(fmt.Sprintf("cores.%d.per_rank", widest), "cannot run %s: keep all ranks together within %d cores", c.Size(), maxAllCores)
 	}
 	if key, err := c.Collectives.Validate(); err != nil {
 		return badKey("collectives."+key, "%v", err)
@@ -84,10 +92,10 @@ func (g CoreGroup) validate(isas []string) *KeyError {
 		return badKey("per_rank", "a rank cannot have %d cores: use 1 to %d", g.PerRank, machine.MaxCoresPerRank)
 	case g.Clock > sim.MaxFrequency:
 		return badKey("clock", "%v is too fast: use at most %v", g.Clock, sim.MaxFrequency)
-	case g.Stack != 0 && g.Stack < minStack:
-		return badKey("stack", "a stack cannot have %v: use %v or more", g.Stack, minStack)
 	case g.RAM != 0 && g.RAM < minRAM || g.RAM > image.MaxRAM:
 		return badKey("ram", "a core cannot have %v of RAM: use %v to %v", g.RAM, minRAM, sim.Size(image.MaxRAM))
+	case g.Stack != 0 && (g.Stack < minStack || g.Stack >= cmp.Or(g.RAM, image.MaxRAM)):
+		return badKey("stack", "a stack cannot have %v: use %v or more, and less than the RAM", g.Stack, minStack)
 	}
 	if _, err := g.timingModel(); err != nil {
 		return err

@@ -116,16 +116,20 @@ var quantityPattern = regexp.MustCompile(`^\s*((?:\d{1,40}(?:\.\d{0,40})?|\.\d{1
 // It refuses a fraction of the smallest unit, which is more likely a slip than meant.
 func parseQuantity[T ~int64 | ~uint64](result *T, text string, units map[string]T, wanted string) error {
 	parts := quantityPattern.FindStringSubmatch(strings.Join(strings.Fields(text), " "))
-	if parts == nil || units[strings.ToLower(parts[2])] == 0 {
+	var unit T
+	if parts != nil { // A text may have the Greek letter for the micro sign, which looks the same.
+		unit = units[strings.ReplaceAll(strings.ToLower(parts[2]), "\u03bc", "µ")]
+	}
+	if unit == 0 {
 		return fmt.Errorf("%.100q is not %s", text, wanted)
 	}
 	number, _ := new(big.Rat).SetString(parts[1])
-	number.Mul(number, big.NewRat(int64(units[strings.ToLower(parts[2])]), 1))
+	number.Mul(number, big.NewRat(int64(unit), 1))
 	whole := new(big.Int).Quo(number.Num(), number.Denom())
 	if !whole.IsInt64() {
 		return fmt.Errorf("%q is too large for %s", text, wanted)
 	}
-	if !number.IsInt() && (whole.Sign() == 0 || units[strings.ToLower(parts[2])] == 1) {
+	if !number.IsInt() && (whole.Sign() == 0 || unit == 1) {
 		return fmt.Errorf("%q is not %s: give it a larger unit", text, wanted)
 	}
 	*result = T(whole.Int64())

@@ -7,7 +7,7 @@ import (
 )
 
 func TestBandwidth(t *testing.T) {
-	for text, want := range map[string]Bandwidth{"12.8GB/s": 12_800_000_000, "1 mib/s": 1 << 20, "4e9": 4 * GBPerSecond, "4GB": 0, "-1GB/s": 0} {
+	for text, want := range map[string]Bandwidth{"12.8GB/s": 12_800_000_000, "1 mib/s": 1 << 20, "4e9": 4 * GBPerSecond, "8 Gbit/s": GBPerSecond, "8Gb/s": 0, "4GB": 0, "-1GB/s": 0} {
 		var got Bandwidth
 		err := got.UnmarshalText([]byte(text))
 		if got != want || (err != nil) != (want == 0) {
