@@ -96,7 +96,7 @@ func TestEpiphanyAgainstPublishedFigures(t *testing.T) {
 		published, ratio float64
 	}{
 		{"read board", 1_119_132, 1}, {"DMA to board", 9504, 1},
-		{"read neighbour", 40_531, 0.81}, {"write neighbour", 9299, 3.5}, {"write board", 32_782, 34},
+		{"read neighbour", 40_531, 0.81}, {"write neighbour", 9299, 1.1}, {"write board", 32_782, 1},
 		{"DMA to neighbour", 2404, 0.44}, {"DMA from neighbour", 9749, 0.21}, {"DMA from board", 30_336, 0.35},
 	} {
 		comparePublished(t, row.region, cycles[row.region], row.published, row.ratio, 0.03)

@@ -85,11 +85,7 @@ func chipOf(groups ...platform.CoreGroup) platform.Chip {
 
 func papersChip(t *testing.T) platform.Chip {
 	t.Helper()
-	description := platform.NewDescription(1)
-	if err := description.ReadFile("bernard"); err != nil {
-		t.Fatal(err)
-	}
-	chip, err := description.Chip()
+	chip, err := platform.ReadFile("bernard")
 	if err != nil {
 		t.Fatal(err)
 	}

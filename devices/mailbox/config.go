@@ -17,7 +17,7 @@ type Config struct {
 // MaxSlots bounds Config.Slots.
 const MaxSlots = 1 << 24
 
-// DefaultConfig has room for two messages from every core of the largest chip.
+// DefaultConfig returns mailboxes that few programs fill.
 func DefaultConfig() Config { return Config{Slots: 1 << 16} }
 
 // Kind implements devices.Config.

@@ -4,21 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coremesh/coremesh/devices/internal/devicetest"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
-	"github.com/coremesh/coremesh/tools/cc"
 )
 
 func TestUnreadMailIsReported(t *testing.T) {
-	toolchain, err := cc.New(cc.DefaultISA)
-	if err != nil {
-		t.Fatal(err)
-	}
-	program, err := toolchain.Build("testdata/unread.c")
-	if err != nil {
-		t.Fatal(err)
-	}
 	const (
 		sent    = "rank 0 sent a message to mailbox 1 of rank 1, which "
 		left    = sent + "exited without receiving it"
@@ -37,7 +29,7 @@ func TestUnreadMailIsReported(t *testing.T) {
 			j.Failures = []machine.Failure{{Core: 1, At: 10 * sim.Microsecond}}
 		}},
 	} {
-		chip, job := platform.NewChip(2), platform.Job{Program: program, Args: strings.Fields(c.args), Threads: 1}
+		chip, job := platform.NewChip(2), devicetest.Job(t, "testdata/unread.c", strings.Fields(c.args)...)
 		if c.change != nil {
 			c.change(&chip, &job)
 		}

@@ -17,12 +17,12 @@ type heldMessage struct {
 }
 
 func (h *heldMessage) Fire(now sim.Time) {
-	h.released = true
+	h.Unheld = true
 	h.network.Send(now, h.Message)
 }
 
 // isHeld is true at the very end of a hold too, when a message must not overtake those that are being released.
 func (n *Network) isHeld(now sim.Time, m *Message) bool {
 	until, held := n.holds[m.From]
-	return held && until >= now && !m.released
+	return held && until >= now && !m.Unheld
 }

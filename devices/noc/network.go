@@ -28,8 +28,8 @@ type Message struct {
 	Delivered sim.Event
 	// Receiver is optional. With it, Delivered may fire ahead of its time, even within Send.
 	Receiver Receiver
-
-	released bool // from a hold
+	// Unheld lets it pass a Hold, as that of a device which only lies at the sender's tile.
+	Unheld bool
 }
 
 // Network carries messages between the ranks of one chip.

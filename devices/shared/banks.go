@@ -34,6 +34,21 @@ func (m *memory) occupy(part int, bytes cpu.Range, arrival sim.Time) (begin, end
 	return begin, end
 }
 
+// serve fires an event once a core's access to some bytes of one word has had its time in the banks.
+func (m *memory) serve(offset, size uint64, now sim.Time, served sim.Event) {
+	begin := now
+	if m.config.Bandwidth != 0 {
+		part := m.stripes.way(offset)
+		start := m.stripes.below(part, offset)
+		begin, _ = m.occupy(part, cpu.Range{Start: start, End: start + size}, now)
+	}
+	if end := begin + sim.Time(m.config.Latency); end > now {
+		m.machine.Post(end, served)
+		return
+	}
+	served.Fire(now)
+}
+
 // Summary implements devices.Summarizer. A basic memory's accesses are all in the network's figures.
 func (m *memory) Summary() devices.Summary {
 	c := m.counts

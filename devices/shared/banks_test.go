@@ -74,6 +74,8 @@ func memories() []shared.Config {
 		{Cluster: 2, PerCluster: true, Stripe: 8},
 		{Cluster: 2, PerCluster: true, Stripe: 8, Uncached: true, Latency: nanosecond},
 		{Uncached: true},
+		{Cluster: 2, PerCluster: true, Stripe: 8, Uncached: true, PostedWrites: 2},
+		{Uncached: true, PostedWrites: 1, Latency: 3 * nanosecond, Bandwidth: sim.GBPerSecond},
 	}
 }
 
@@ -105,6 +107,29 @@ func TestDMAReachesAMemory(t *testing.T) {
 		// 1,024 bytes are read and then written, at 100 ns each.
 		if more := receive(10*sim.MBPerSecond) - receive(0); more < 204*sim.Microsecond || more > 208*sim.Microsecond {
 			t.Errorf("%s: a slow memory adds %v to a message, want about 205us", args, more)
+		}
+	}
+}
+
+func TestAHomesDMADelaysNoReplyOfItsMemory(t *testing.T) {
+	chip := chipWith(2, shared.Config{Uncached: true})
+	chip.Shared = append(chip.Shared, shared.Config{Address: 0xD000_0000, Size: 4 * sim.KiB, Cluster: 1, Bandwidth: sim.MBPerSecond})
+	if took := devicetest.Expect(t, "", chip, banksProgram, "beside").Regions[0].Time; took > loads*30*sim.Nanosecond {
+		t.Errorf("%d loads take %v during a transfer of a millisecond from another memory", loads, took)
+	}
+}
+
+func TestTheTimeOfAPostedWrite(t *testing.T) {
+	const way, latency = 12, 100
+	for posted, nanoseconds := range map[int]sim.Time{0: loads * (1 + way + latency + way), 10: (loads/10 - 1) * (way + latency), loads: loads} {
+		chip := chipWith(2, shared.Config{Uncached: true, Latency: latency * nanosecond, PostedWrites: posted})
+		result := devicetest.Expect(t, "", chip, banksProgram, "store")
+		seen, stores := result.Regions[0].Time/sim.Nanosecond, result.Regions[1].Time/sim.Nanosecond
+		if stores < nanoseconds*9/10 || stores > nanoseconds*11/10 {
+			t.Errorf("with %d posted, %d stores take %d ns, want about %d", posted, loads, stores, nanoseconds)
+		}
+		if posted > 0 && seen < stores+latency {
+			t.Errorf("with %d posted, the last store leaves after %d ns, and is seen after %d", posted, stores, seen)
 		}
 	}
 }
@@ -154,7 +179,7 @@ func TestBadBanksAndClusters(t *testing.T) {
 	for key, memory := range map[string]shared.Config{
 		"cluster": {Cluster: -1}, "per_cluster": {PerCluster: true}, "stripe": {Cluster: 1, PerCluster: true, Stripe: 24},
 		"size": {Cluster: 1, PerCluster: true, Size: 300 * sim.MiB}, "banks": {Banks: 2}, "interleave": {Interleave: 12},
-		"bandwidth": {Bandwidth: 1}, "latency": {Latency: -1}, "code": {Code: true, Latency: 300 * nanosecond},
+		"bandwidth": {Bandwidth: 1}, "posted_writes": {PostedWrites: 1}, "latency": {Latency: -1}, "code": {Code: true, Latency: 300 * nanosecond},
 	} {
 		changes["shared.0."+key] = func(c *platform.Chip) { *c = chipWith(2, memory) }
 	}

@@ -14,7 +14,7 @@ var guest embed.FS
 
 // These bound the host's work for an access, and keep the wait at a bank far below sim.Horizon.
 const (
-	maxBanks                   = 4096
+	maxBanks, maxPostedWrites  = 4096, 4096
 	minBandwidth, maxBandwidth = sim.MBPerSecond, 100 * sim.TBPerSecond
 	maxLatency                 = sim.Millisecond
 	maxSize                    = 4 * sim.GiB
@@ -34,6 +34,8 @@ type Config struct {
 	Interleave sim.Size      `toml:"interleave,omitempty" json:"interleave,omitempty" comment:"bytes in a row in one bank; default 8"`
 	Bandwidth  sim.Bandwidth `toml:"bandwidth,omitempty" json:"bandwidth,omitempty" comment:"of each bank; default: no limit"`
 	Latency    sim.Duration  `toml:"latency,omitempty" json:"latency,omitempty" comment:"of an access, beside the network's; default 0"`
+
+	PostedWrites int `toml:"posted_writes,omitempty" json:"posted_writes,omitempty" comment:"stores that a core may have on their way without waiting; default 0"`
 
 	Uncached bool `toml:"uncached,omitempty" json:"uncached,omitempty" comment:"cores outside the cluster keep no copies either"`
 	Code     bool `toml:"code,omitempty" json:"code,omitempty" comment:"it holds the programs' code and constants, in place of each core's RAM"`
@@ -57,7 +59,7 @@ latency = "2ns"
 
 // Plan implements devices.Config.
 func (c Config) Plan(cores int) (devices.Plan, *devices.KeyError) {
-	err := cmp.Or(c.checkPlace(cores), c.checkBanks())
+	err := cmp.Or(c.checkPlace(cores), c.checkTiming())
 	if err != nil {
 		return devices.Plan{}, err
 	}
@@ -92,7 +94,7 @@ func (c Config) largestPart(cores int) sim.Size {
 	return (maxSize - min(sim.Size(c.Address), maxSize)) / sim.Size(c.clusters(cores)) &^ (WordSize - 1)
 }
 
-func (c Config) checkBanks() *devices.KeyError {
+func (c Config) checkTiming() *devices.KeyError {
 	switch {
 	case c.Banks < 0 || c.Banks > maxBanks:
 		return devices.BadKey("banks", "shared memory cannot have %d banks: use 1 to %d", c.Banks, maxBanks)
@@ -104,6 +106,10 @@ func (c Config) checkBanks() *devices.KeyError {
 		return devices.BadKey("banks", "banks of unlimited bandwidth would never conflict: give them one, such as bandwidth = \"8GB/s\"")
 	case c.Latency < 0 || sim.Time(c.Latency) > maxLatency:
 		return devices.BadKey("latency", "shared memory's latency cannot be %v: use 0 to %v", c.Latency, maxLatency)
+	case c.PostedWrites < 0 || c.PostedWrites > maxPostedWrites:
+		return devices.BadKey("posted_writes", "a core cannot post %d writes: use 0 to %d", c.PostedWrites, maxPostedWrites)
+	case c.PostedWrites > 0 && !c.Uncached:
+		return devices.BadKey("posted_writes", "a write that must invalidate copies cannot be posted: set uncached too")
 	}
 	return nil
 }

@@ -20,10 +20,8 @@ type wordCopy struct {
 }
 
 func (p *port) copyOf(offset uint64) *wordCopy {
-	for _, kept := range p.copies {
-		if kept.word.offset == offset&^(WordSize-1) {
-			return kept
-		}
+	if i := slices.Index(p.copied, uint32(offset/WordSize)); i >= 0 {
+		return p.copies[i]
 	}
 	return nil
 }
@@ -35,19 +33,23 @@ func (p *port) keep(w *word) *wordCopy {
 	if len(p.copies) == keptWords {
 		p.drop(p.copies[0])
 	}
-	kept := &wordCopy{p, w, len(w.copies), p.direct || p.memory.config.Uncached}
-	p.copies, w.copies = append(p.copies, kept), append(w.copies, kept)
+	kept := takeSpare(&p.memory.spareCopies)
+	*kept = wordCopy{p, w, len(w.copies), p.direct || p.memory.config.Uncached}
+	p.copies, p.copied, w.copies = append(p.copies, kept), append(p.copied, uint32(w.offset/WordSize)), append(w.copies, kept)
 	return kept
 }
 
 // drop gives up a copy. The home knows at once, which spares it needless invalidations.
 func (p *port) drop(kept *wordCopy) {
-	p.copies = slices.DeleteFunc(p.copies, func(other *wordCopy) bool { return other == kept })
+	if i := slices.Index(p.copies, kept); i >= 0 { // else it has made room since its invalidation was sent
+		p.copies, p.copied = slices.Delete(p.copies, i, i+1), slices.Delete(p.copied, i, i+1)
+	}
 	if p.reserved == kept {
 		p.reserved = nil
 	}
 	if kept.index >= 0 {
 		kept.word.forget(kept)
+		p.memory.spareCopies = append(p.memory.spareCopies, kept)
 	}
 }
 

@@ -88,7 +88,7 @@ func (m *memory) transfer(rank, part int, bytes cpu.Range, write bool) sim.Time 
 	now := m.machine.Now()
 	var way, onLinks sim.Time
 	if home := m.config.homeOf(part); m.config.partOf(rank) != part {
-		payload := noc.Message{From: home, To: rank, Bytes: packetBytes + bytes.Size()}
+		payload := noc.Message{From: home, To: rank, Bytes: packetBytes + bytes.Size(), Unheld: !write}
 		if write {
 			payload.From, payload.To = rank, home
 		}

@@ -3,6 +3,7 @@ package shared
 import (
 	"slices"
 
+	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/translate/cpu"
@@ -12,7 +13,9 @@ import (
 type port struct {
 	memory *memory
 	core   *machine.Core
+	// copies are in order of age. copied has their words' numbers, which are quicker to search.
 	copies []*wordCopy
+	copied []uint32
 	// reserved is the copy that the last load-reserved has read, while it is valid.
 	reserved *wordCopy
 	// locked is the word that the core holds between the halves of an atomic operation.
@@ -32,6 +35,8 @@ type port struct {
 	direct bool
 	// answered says that the access has taken effect, and travels only for the time that this takes.
 	answered bool
+	// posted counts its posted writes that have yet to land. The core waits while they are too many.
+	posted int
 	// nearPart is the one that the core reaches directly.
 	nearPart int
 }
@@ -50,6 +55,8 @@ func (p *port) access(a *machine.Access) machine.Reply {
 		return machine.Park()
 	case a.Kind == cpu.StoreConditional && (kept == nil || kept != p.reserved):
 		return machine.Done(0)
+	case a.Kind == cpu.Store && p.size <= len(stored) && p.canPost():
+		return p.post()
 	case kept == nil || p.size > len(stored):
 	case a.Kind == cpu.LoadReserved:
 		p.reserved = kept
@@ -86,16 +93,27 @@ func (p *port) changesNothing() bool { return slices.Equal(p.piece()) }
 func (p *port) position() uint64 { return p.offset + uint64(p.done) }
 
 func (p *port) request() {
-	m := p.memory
-	p.inFlight, p.target = true, m.stripes.way(p.position())
+	p.inFlight = true
+	p.aim()
+	p.travel(request{p})
+}
+
+// aim finds the part that has the current piece.
+func (p *port) aim() {
+	p.target = p.memory.stripes.way(p.position())
 	p.direct = p.target == p.nearPart
+}
+
+// travel fires an event once the current piece has come to its banks.
+func (p *port) travel(arrival sim.Event) {
+	m := p.memory
 	if p.direct {
 		m.counts.direct++
-		request{p}.Fire(m.machine.Now())
+		arrival.Fire(m.machine.Now())
 		return
 	}
 	m.counts.remote++
-	m.send(p.core.ID(), m.config.homeOf(p.target), request{p})
+	m.network.Send(m.machine.Now(), noc.Message{From: p.core.ID(), To: m.config.homeOf(p.target), Bytes: packetBytes, Delivered: arrival})
 }
 
 // request is a port's arrival at the banks, service the end of its time there, and reply the arrival of the answer.
@@ -106,16 +124,8 @@ type (
 )
 
 func (q request) Fire(now sim.Time) {
-	p, m, begin := q.from, q.from.memory, now
-	if m.config.Bandwidth != 0 {
-		start, size := m.stripes.below(p.target, p.position()), min(uint64(p.size-p.done), WordSize-p.position()%WordSize)
-		begin, _ = m.occupy(p.target, cpu.Range{Start: start, End: start + size}, now)
-	}
-	if end := begin + sim.Time(m.config.Latency); end > now {
-		m.machine.Post(end, service{p})
-		return
-	}
-	service{p}.Fire(now)
+	p := q.from
+	p.memory.serve(p.position(), min(uint64(p.size-p.done), WordSize-p.position()%WordSize), now, service{p})
 }
 
 func (s service) Fire(sim.Time) {

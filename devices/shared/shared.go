@@ -35,7 +35,10 @@ type memory struct {
 	bytes []byte
 	// words holds, by offset, those that have copies or requests.
 	words map[uint64]*word
-	ports []*port // by core; nil until its first access
+	// Most accesses need a word and a copy, so those that are no longer in use are kept.
+	spareWords  []*word
+	spareCopies []*wordCopy
+	ports       []*port // by core; nil until its first access
 	// freeFrom has, by part, when each bank is free; nil until the part's first access.
 	freeFrom [][]sim.Time
 	blocks   []cpu.Range // that Allocate has given out, in order of address
@@ -117,6 +120,18 @@ func (m *memory) bytesAt(offset uint64) []byte {
 	return m.bytes[offset:][:WordSize-offset%WordSize]
 }
 
+// send is for the memory's own packets, which do not wait for the DMA of the rank whose links they use.
 func (m *memory) send(from, to int, delivered sim.Event) {
-	m.network.Send(m.machine.Now(), noc.Message{From: from, To: to, Bytes: packetBytes, Delivered: delivered})
+	m.network.Send(m.machine.Now(), noc.Message{From: from, To: to, Bytes: packetBytes, Delivered: delivered, Unheld: true})
+}
+
+// takeSpare returns a record that has been used before, or else a new one.
+func takeSpare[T word | wordCopy](spares *[]*T) *T {
+	last := len(*spares) - 1
+	if last < 0 {
+		return new(T)
+	}
+	spare := (*spares)[last]
+	*spares = (*spares)[:last]
+	return spare
 }

@@ -16,13 +16,16 @@ type word struct {
 	queue []*port
 	// invalidating counts the copies that the write being served still waits for.
 	invalidating int
+	// posted counts the posted writes that the queue waits for.
+	posted int
 }
 
 func (m *memory) wordAt(offset uint64) *word {
 	offset &^= WordSize - 1
 	w := m.words[offset]
 	if w == nil {
-		w = &word{memory: m, offset: offset}
+		w = takeSpare(&m.spareWords)
+		w.memory, w.offset = m, offset
 		m.words[offset] = w
 	}
 	return w
@@ -32,7 +35,7 @@ func (w *word) home() int { return w.memory.config.homeOf(w.memory.stripes.way(w
 
 func (w *word) enqueue(p *port) {
 	w.queue = append(w.queue, p)
-	if len(w.queue) == 1 {
+	if len(w.queue) == 1 && w.posted == 0 {
 		w.serveQueue()
 	}
 }
@@ -43,15 +46,23 @@ func (w *word) serveQueue() {
 		if !over {
 			break
 		}
-		w.queue = w.queue[1:]
+		w.dequeue()
 	}
 	w.deleteIfIdle()
 }
 
 // next goes on after a request that was not over at once.
 func (w *word) next() {
-	w.queue = w.queue[1:]
+	w.dequeue()
 	w.serveQueue()
+}
+
+func (w *word) dequeue() {
+	if len(w.queue) == 1 { // as most are, which then need no new array
+		w.queue = w.queue[:0]
+		return
+	}
+	w.queue = w.queue[1:]
 }
 
 // serve begins a request, and reports whether it is over.
@@ -103,20 +114,24 @@ func (w *word) beginWrite(p *port) (over bool) {
 	if own := p.copyOf(w.offset); own != nil {
 		p.drop(own)
 	}
+	w.revokeWatches()
+	for _, kept := range w.copies {
+		kept.index = -1
+		w.memory.send(w.home(), kept.port.core.ID(), kept)
+	}
+	w.invalidating, w.copies = len(w.copies), w.copies[:0]
+	if w.invalidating == 0 {
+		p.write()
+	}
+	return w.invalidating == 0
+}
+
+func (w *word) revokeWatches() {
 	for _, kept := range slices.Backward(w.copies) { // each is replaced by one that has been passed
 		if kept.isWatch {
 			kept.revoke()
 		}
 	}
-	for _, kept := range w.copies {
-		kept.index = -1
-		w.memory.send(w.home(), kept.port.core.ID(), kept)
-	}
-	w.invalidating, w.copies = len(w.copies), nil
-	if w.invalidating == 0 {
-		p.write()
-	}
-	return w.invalidating == 0
 }
 
 // Fire is the arrival of a core's answer to an invalidation.
@@ -142,7 +157,8 @@ func (w *word) forget(kept *wordCopy) {
 }
 
 func (w *word) deleteIfIdle() {
-	if len(w.copies) == 0 && len(w.queue) == 0 {
+	if len(w.copies) == 0 && len(w.queue) == 0 && w.posted == 0 {
 		delete(w.memory.words, w.offset)
+		w.memory.spareWords = append(w.memory.spareWords, w)
 	}
 }

@@ -1,4 +1,5 @@
-/* Usage: banks parts | load WORDS_APART | lock | wait | forever | files | dma [synchronous] */
+/* Usage: banks parts | load WORDS_APART | store | lock | wait | forever | files | beside |
+ *        dma [synchronous] */
 #include <coremesh.h>
 #include <mpi.h>
 #include <stdatomic.h>
@@ -25,6 +26,31 @@ static void load(volatile uint64_t *word) {
     for (int i = 0; i < LOADS; i++)
         (void)*word;
     coremesh_region_end("loads");
+}
+
+/* The first core waits for the last of the second one's stores. */
+static void store(volatile uint64_t *words, int is_first) {
+    while (coremesh_cycles() < 100000)
+        continue;
+    coremesh_region_begin("stores");
+    if (is_first) {
+        while (!words[LOADS - 1])
+            continue;
+    } else {
+#pragma GCC unroll LOADS
+        for (int i = 0; i < LOADS; i++)
+            words[i] = 1;
+    }
+    coremesh_region_end("stores");
+}
+
+/* The second core reads the first region while its home reads the second by DMA. */
+static void load_beside_dma(volatile uint64_t *word) {
+    int ends[2];
+    if (coremesh_core_id() == 1)
+        load(word);
+    else if (pipe(ends) || write(ends[1], coremesh_shared(1, NULL), MESSAGE) != MESSAGE)
+        abort();
 }
 
 struct counters {
@@ -99,6 +125,10 @@ int main(int argc, char **argv) {
         show_part(all);
     else if (strcmp(argv[1], "load") == 0)
         load((uint64_t *)all + coremesh_core_id() * atoi(argv[2]));
+    else if (strcmp(argv[1], "store") == 0)
+        store(all, coremesh_core_id() == 0);
+    else if (strcmp(argv[1], "beside") == 0)
+        load_beside_dma(all);
     else if (strcmp(argv[1], "lock") == 0)
         count(all);
     else if (strcmp(argv[1], "wait") == 0)
