@@ -24,24 +24,36 @@ __attribute__((constructor)) static void copy_input(void) {
     __coremesh_syscall(CALL_COPY_INPUT, 0, 0, 0, 0, 0);
 }
 
-static void answer_requests(int line) {
+/* Each look at a mailbox costs the host a turn of the core, so none is made for a message that is
+   known to be there. One that is left behind raises the line again. */
+static void answer_request(int line) {
     (void)line;
-    self->unit.put_off = self->unit.held;
-    if (!self->unit.held && self->unit.alarm_is_due) {
+    if (self->unit.held) {
+        self->unit.put_off = true;
+        return;
+    }
+    struct header request;
+    __coremesh_mailbox_take(FIRST_MAILBOX + REQUESTS, &request, sizeof request);
+    cws_answer(self, request);
+}
+
+static void heed_alarm(void) {
+    if (self->unit.held) {
+        self->unit.put_off = true;
+    } else if (self->unit.alarm_is_due) {
         self->unit.alarm_is_due = false;
         unsigned round_trips = cws_hear_alarm(self);
         if (round_trips > 0)
             coremesh_timer_after(TIMER, (uint64_t)round_trips * round_trip_ns);
     }
-    struct header request;
-    while (!self->unit.held &&
-           coremesh_mailbox_receive(FIRST_MAILBOX + REQUESTS, &request, sizeof request, NULL) >= 0)
-        cws_answer(self, request);
 }
 
 void cws_answer_put_off(void) {
     int were_on = coremesh_interrupts_off();
-    answer_requests(0);
+    self->unit.put_off = false;
+    heed_alarm();
+    while (coremesh_mailbox_peek(FIRST_MAILBOX + REQUESTS) >= 0)
+        answer_request(0);
     coremesh_interrupts_restore(were_on);
 }
 
@@ -49,7 +61,7 @@ static void disturb(int line) {
     self->unit.disturbed = true;
     if (line == COREMESH_LINE_TIMER + TIMER) {
         self->unit.rang = self->unit.alarm_is_due = true;
-        answer_requests(line);
+        heed_alarm();
     }
     if (line != COREMESH_LINE_LOSS)
         return;
@@ -85,7 +97,7 @@ void cws_launch(const struct job *job, worksteal_word *result) {
     if (self->cores == 0)
         set_up();
     int were_on = coremesh_interrupts_off();
-    set_handlers(answer_requests, disturb);
+    set_handlers(answer_request, disturb);
     users_loss_handler = coremesh_on_interrupt(COREMESH_LINE_LOSS, disturb);
     losses = coremesh_loss_count();
     coremesh_interrupts_restore(1);
@@ -113,7 +125,9 @@ struct letter *cws_receive(struct worker *w) {
     if (size < 0)
         return NULL;
     struct letter *letter = cws_new_letter((size - sizeof letter->header) / sizeof *letter->value);
-    coremesh_mailbox_receive(FIRST_MAILBOX + LETTERS, &letter->header, size, NULL);
+    int were_on = coremesh_interrupts_off();
+    __coremesh_mailbox_take(FIRST_MAILBOX + LETTERS, &letter->header, size);
+    coremesh_interrupts_restore(were_on);
     return letter;
 }
 

@@ -76,7 +76,7 @@ static bool obey(struct worker *w, struct letter *letter) {
     if (header->losses < w->losses)
         return false; /* loot that is part of a gap by now */
     if (header->kind == START) {
-        cws_begin_search(w);
+        cws_begin_stealing(w);
         return false;
     }
     if (header->kind == LOOT || header->kind == BLOCK || header->kind == GAP) {

@@ -169,7 +169,7 @@ static bool run_tasks(struct worker *w) {
     }
     s->is_visiting = false;
     cws_mark(w, CWS_MARKER_WORK, 0);
-    cws_begin_search(w);
+    cws_begin_stealing(w);
     return true;
 }
 
@@ -197,7 +197,7 @@ static void step(struct worker *w) {
     if (s->phase == STARTING && cws_finish_recovery(w)) {
         set_phase(w, RUNNING);
         cws_spread_news(w);
-        cws_begin_search(w);
+        cws_begin_stealing(w);
     } else if (s->phase != RUNNING || s->recovery.claim_from != NOBODY) {
         cws_wait(w, 0);
     } else if (s->is_over) {

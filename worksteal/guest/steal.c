@@ -55,7 +55,7 @@ void cws_reset_thief(struct worker *w) {
         cws_give_up_request(w);
 }
 
-void cws_begin_search(struct worker *w) {
+void cws_begin_stealing(struct worker *w) {
     struct thief *thief = &w->thief;
     if (w->job->is_static || others(w) == 0)
         return;

@@ -107,7 +107,7 @@ static bool run_own_part(struct worker *w, struct task *task) {
     cws_mark(w, CWS_MARKER_WORK, 0);
     if (over)
         cws_remember(w, task);
-    cws_begin_search(w);
+    cws_begin_stealing(w);
     return task->own.over = over;
 }
 

@@ -108,7 +108,7 @@ void cws_reply(struct worker *w, struct header *question, enum kind kind, bool y
 
 /* steal.c */
 void cws_reset_thief(struct worker *w);
-void cws_begin_search(struct worker *w);
+void cws_begin_stealing(struct worker *w);
 void cws_ask(struct worker *w, uint32_t window);
 bool cws_hear_answer(struct worker *w, const struct header *answer); /* true for loot */
 void cws_give_up_request(struct worker *w);

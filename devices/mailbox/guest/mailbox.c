@@ -32,6 +32,12 @@ long coremesh_mailbox_peek(int mailbox) {
     return (int32_t)coremesh_read_register(base_of(mailbox) + MAILBOX_REG_SIZE);
 }
 
+void __coremesh_mailbox_take(int mailbox, void *buffer, size_t capacity) {
+    uintptr_t base = base_of(mailbox);
+    point_at(base, buffer);
+    coremesh_write_register(base + MAILBOX_REG_RECEIVE, saturate(capacity));
+}
+
 long coremesh_mailbox_receive(int mailbox, void *buffer, size_t capacity, int *sender) {
     uintptr_t base = base_of(mailbox);
     int were_on = coremesh_interrupts_off();
@@ -39,8 +45,7 @@ long coremesh_mailbox_receive(int mailbox, void *buffer, size_t capacity, int *s
     if (size >= 0) {
         if (sender)
             *sender = coremesh_read_register(base + MAILBOX_REG_SENDER);
-        point_at(base, buffer);
-        coremesh_write_register(base + MAILBOX_REG_RECEIVE, saturate(capacity));
+        __coremesh_mailbox_take(mailbox, buffer, capacity);
     }
     coremesh_interrupts_restore(were_on);
     return size;

@@ -21,6 +21,9 @@ long coremesh_mailbox_peek(int mailbox);
    is NULL. */
 long coremesh_mailbox_receive(int mailbox, void *buffer, size_t capacity, int *sender);
 
+/* For the runtime: takes a message that is known to be there, with interrupts off. */
+void __coremesh_mailbox_take(int mailbox, void *buffer, size_t capacity);
+
 /* How many cores have been lost, and which was the one with an index from 0. All cores see the same
    list, and a core joins it only after its last message has arrived. */
 int coremesh_loss_count(void);
