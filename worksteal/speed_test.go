@@ -138,8 +138,9 @@ func TestIdleThievesSleep(t *testing.T) {
 	skipIfShort(t)
 	for _, shape := range []string{"loop", "prefix", "tree"} {
 		for _, cores := range []int{20, 200} {
-			short := items(t, cores, shape, cores, cores-1, 20_000, false).Worksteal.Requests
-			long := items(t, cores, shape, cores, cores-1, 2_000_000, false).Worksteal.Requests
+			count := 2 * cores // fewer may all be done before they are dealt out
+			short := items(t, cores, shape, count, count-1, 20_000, false).Worksteal.Requests
+			long := items(t, cores, shape, count, count-1, 2_000_000, false).Worksteal.Requests
 			if short == 0 || long > short+short/4 || long > uint64(30*cores) {
 				t.Errorf("%s on %d cores: %d requests during one item, and %d during one that takes 100 times as long", shape, cores, short, long)
 			}

@@ -130,7 +130,7 @@ func (l *Loader) Load(config Group) (*core.Group, *arena.Arena, error) {
 	g.Start.Clock, g.Start.Cores = config.Clock, max(config.CoresPerRank, 1)
 	g.Start.FindsLibrary = func() bool { return l.SharedLibrary != nil && len(p.Library().Entries) > 0 }
 	if size := g.Start.InitialStackSize(); size > p.Stack.Size()/2 {
-		return nil, nil, fmt.Errorf("arguments and environment of %d bytes do not fit the stack of %s: shorten them", size, p.Image.Name)
+		return nil, nil, fmt.Errorf("arguments and environment of %d bytes do not fit the stack of %s: shorten them, or raise cores.stack", size, p.Image.Name)
 	}
 	if config.Folder != "" {
 		g.Start.Folder, err = l.Host.FolderName(config.Folder)
