@@ -66,19 +66,19 @@ func (g CoreGroup) validateMemory(key string, mapped addressmap.Map) *KeyError {
 }
 
 // regions returns the flash and RAM of a group whose program boots as firmware, else nil.
-func (g CoreGroup) regions(program *image.Image, windows []window, busWaitStates int) (regions []image.Region) {
+func (g CoreGroup) regions(program *loadedProgram, windows []window, busWaitStates int) (regions []image.Region) {
 	for _, m := range g.Memory {
 		waitStates := *cmp.Or(m.WaitStates, &busWaitStates)
 		regions = append(regions, image.Region{Range: span(m.Address, m.Size), Writable: strings.EqualFold(m.Kind, RAM), WaitStates: waitStates})
 	}
-	if boot := strings.ToLower(g.Boot); regions != nil || boot == BootLinux || boot != BootFirmware && !program.IsFirmware() {
+	if boot := strings.ToLower(g.Boot); regions != nil || boot == BootLinux || boot != BootFirmware && !program.isFirmware {
 		return regions
 	}
 	var taken []cpu.Range
 	for _, w := range windows {
 		taken = append(taken, span(w.Address, w.Size))
 	}
-	regions = program.GuessRegions(uint64(cmp.Or(g.RAM, DefaultRAM)), taken)
+	regions = program.image.GuessRegions(uint64(cmp.Or(g.RAM, DefaultRAM)), taken)
 	for i := range regions {
 		regions[i].WaitStates = busWaitStates
 	}

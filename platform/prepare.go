@@ -69,14 +69,19 @@ func (j Job) machineConfig(cores int) machine.Config {
 
 func (p *preparation) addGroup(i int, programs *loader) error {
 	keys, table := &p.chip.Cores[i], fmt.Sprint("cores.", i)
-	group, program, err := programs.load(*keys)
+	command := p.job.command(*keys)
+	loaded, err := programs.read(request{command.Program, keys.ISA, keys.Target()})
 	if err != nil && keys.Program != "" {
 		return badKey(table+".program", "%v", err)
 	} else if err != nil {
 		return err
 	}
+	program := loaded.describe(command)
 	model, _ := keys.timingModel()
-	group.Costs, group.Regions = model.Costs(), keys.regions(group.Image, p.windows, model.Bus.WaitStates)
+	group := machine.Group{
+		Count: keys.Count, CoresPerRank: keys.PerRank, Image: loaded.image, Path: loaded.path, Args: append([]string{program.Name}, program.Args...),
+		Clock: keys.Clock, RAM: keys.RAM, Stack: keys.Stack, Costs: model.Costs(), Regions: keys.regions(loaded, p.windows, model.Bus.WaitStates),
+	}
 	if keys.Timed() {
 		group.Model = model
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/translate"
@@ -26,32 +25,28 @@ type loader struct {
 
 type request struct{ program, isa, target string }
 
+// loadedProgram holds what would take long to find again for each of many groups.
 type loadedProgram struct {
-	image  *image.Image
-	sha256 string
-	path   string
+	image                  *image.Image
+	path, sha256, compiler string
+	isFirmware             bool
 }
 
-// load returns a group as its program and its plain keys describe it, and what the result says of that program.
-func (l *loader) load(group CoreGroup) (machine.Group, Program, error) {
-	if group.Program == "" {
-		group.Program = l.job.Program
-		if group.Args == nil {
-			group.Args = l.job.Args
-		}
+// command returns what a group runs.
+func (j Job) command(group CoreGroup) Command {
+	switch {
+	case group.Program != "":
+		return Command{group.Program, group.Args}
+	case group.Args != nil:
+		return Command{j.Program, group.Args}
 	}
-	program, err := l.read(request{group.Program, group.ISA, group.Target()})
-	if err != nil {
-		return machine.Group{}, Program{}, err
-	}
+	return Command{j.Program, j.Args}
+}
+
+// describe returns what the result says of the program.
+func (p *loadedProgram) describe(command Command) Program {
 	// Only the last part of the path reaches the guest, whose counts must not depend on the host's folders.
-	name := filepath.Base(group.Program)
-	return machine.Group{
-			Count: group.Count, CoresPerRank: group.PerRank, Image: program.image, Path: program.path, Args: append([]string{name}, group.Args...),
-			Clock: group.Clock, RAM: group.RAM, Stack: group.Stack,
-		}, Program{
-			Name: name, SHA256: program.sha256, Compiler: program.image.Compiler(), Args: append([]string{}, group.Args...),
-		}, nil
+	return Program{Name: filepath.Base(command.Program), SHA256: p.sha256, Compiler: p.compiler, Args: append([]string{}, command.Args...)}
 }
 
 func (l *loader) read(r request) (program *loadedProgram, err error) {
@@ -82,7 +77,7 @@ func (l *loader) read(r request) (program *loadedProgram, err error) {
 		return nil, fmt.Errorf("%s is built for %s, not %s: rebuild it, or leave the ISA out", r.program, parsed.Arch.Name, r.isa)
 	}
 	path, err = filepath.Abs(path)
-	l.loaded[r] = &loadedProgram{parsed, fmt.Sprintf("%x", sha256.Sum256(content)), path}
+	l.loaded[r] = &loadedProgram{parsed, path, fmt.Sprintf("%x", sha256.Sum256(content)), parsed.Compiler(), parsed.IsFirmware()}
 	return l.loaded[r], err
 }
 
