@@ -74,7 +74,7 @@ race: go test-tools
 
 # The network beside every BookSim curve, and longer campaigns of MPI, work stealing, threads and arm64.
 test-long: go test-tools
-	$(GO) test -timeout 0 ./devices/noc/traffic ./devices/dram -long
+	$(GO) test -timeout 0 ./devices/noc ./devices/noc/traffic ./devices/dram -long
 	$(GO) test -timeout 0 ./mpi -run MPICH -mpi.programs 100
 	$(GO) test -timeout 0 ./mpi -run Auto -mpi.chips 40
 	$(GO) test -timeout 0 ./tools/internal/account -run Planted -v -sources 20

@@ -45,12 +45,17 @@ func programs(logRanks int) []program {
 	}
 }
 
+// A sizing gives the bytes of one of a rank's messages in a step.
+type sizing func(rank, step, message int) uint64
+
+func always(bytes uint64) sizing { return func(int, int, int) uint64 { return bytes } }
+
 // job runs a program, each step of which starts a fixed time after the last one's messages are in.
 type job struct {
 	program
 	events  sim.Queue
 	network *noc.Network
-	bytes   uint64
+	size    sizing
 	waits   [][]wait // by rank and step
 	finish  sim.Time
 }
@@ -68,8 +73,8 @@ type wait struct {
 // start is the event that begins a step.
 type start struct{ *wait }
 
-func newJob(t testing.TB, config noc.Config, ranks int, seed uint64, p program, bytes uint64) *job {
-	j := &job{program: p, bytes: bytes, waits: make([][]wait, ranks)}
+func newJob(t testing.TB, config noc.Config, ranks int, seed uint64, p program, size sizing) *job {
+	j := &job{program: p, size: size, waits: make([][]wait, ranks)}
 	j.network = newNetwork(t, config, ranks, seed, &j.events)
 	for rank := range j.waits {
 		for step := range p.steps {
@@ -90,8 +95,8 @@ func (j *job) run() sim.Time {
 }
 
 func (s start) Fire(now sim.Time) {
-	for _, to := range s.to {
-		s.network.Send(now, noc.Message{From: s.rank, To: to, Bytes: s.bytes, Delivered: &s.waits[to][s.index]})
+	for i, to := range s.to {
+		s.network.Send(now, noc.Message{From: s.rank, To: to, Bytes: s.size(s.rank, s.index, i), Delivered: &s.waits[to][s.index]})
 	}
 	s.wait.Fire(now)
 }
@@ -101,7 +106,10 @@ func (w *wait) Fire(now sim.Time) {
 	if w.missing > 0 {
 		return
 	}
-	w.missing, w.finish = 1+w.receives, now
+	w.missing = 1 + w.receives
+	if w.receives > 0 {
+		w.finish = now
+	}
 	if next := w.index + 1; next < w.steps {
 		w.events.Post(now+stepTime, start{&w.waits[w.rank][next]})
 	}
@@ -113,8 +121,8 @@ func agree(t *testing.T, topology string, ranks int, p program, bytes, seeds uin
 	t.Run(fmt.Sprint(topology, "-", ranks, "/", p.name, "/", bytes), func(t *testing.T) {
 		var fast, flit sim.Time
 		for seed := range seeds {
-			fast += newJob(t, configure(topology, "fast"), ranks, seed, p, bytes).run()
-			flit += newJob(t, configure(topology, "flit"), ranks, seed, p, bytes).run()
+			fast += newJob(t, configure(topology, "fast"), ranks, seed, p, always(bytes)).run()
+			flit += newJob(t, configure(topology, "flit"), ranks, seed, p, always(bytes)).run()
 		}
 		off := float64(fast)/float64(flit) - 1
 		t.Logf("%+.1f%%", 100*off)
@@ -152,7 +160,7 @@ func BenchmarkPatterns(b *testing.B) {
 		for _, p := range programs(logRanks)[:3] {
 			for _, topology := range []string{"ideal", "mesh"} {
 				b.Run(fmt.Sprint(1<<logRanks, "/", p.name, "/", topology), func(b *testing.B) {
-					j := newJob(b, configure(topology, "fast"), 1<<logRanks, 0, p, 40)
+					j := newJob(b, configure(topology, "fast"), 1<<logRanks, 0, p, always(40))
 					for b.Loop() {
 						j.run()
 					}
@@ -173,7 +181,7 @@ func BenchmarkLongMessages(b *testing.B) {
 						return []int{63}, 0
 					}
 					return nil, rank / 63 * senders
-				}}, bytes)
+				}}, always(bytes))
 				b.SetBytes(int64(senders * bytes))
 				for b.Loop() {
 					j.run()

@@ -35,7 +35,7 @@ func (m *fastModel) express(p *fastPacket, now cycle, flits int32) bool {
 	}
 	m.cut(&p.packet, flits)
 	m.left(p.rank, &p.packet, now, departure)
-	m.ejected(&p.packet, now+cycle(p.route.length-1)*hop+delay+train+trail)
+	m.ejected(p.transfer, uint64(flits), now+m.along(&p.route)+delay+train+trail)
 	m.packets.put(p)
 	return true
 }

@@ -13,6 +13,8 @@ type cycle int64
 type model interface {
 	// wake says that a rank, which had nothing to send, has a message from this cycle on.
 	wake(rank int32, now cycle)
+	// count loads the links with all that has set out by a cycle.
+	count(now cycle)
 }
 
 // fabric is what the models share: links and routes, a router's timing, and
@@ -104,6 +106,9 @@ func (f *fabric) time(c cycle) sim.Time { return f.network.clock.Time(uint64(c))
 
 func (f *fabric) crossing() cycle { return cycle(f.topology.diameter()+1)*f.hop() + f.signal }
 
+// along returns the cycles from a flit's first link to its last, on the idle network.
+func (f *fabric) along(r *route) cycle { return cycle(r.length-1) * f.hop() }
+
 // laneRange returns the lanes of a class, counted within a link.
 func (f *fabric) laneRange(class laneClass) (first, end int32) {
 	switch class {
@@ -184,11 +189,10 @@ func (f *fabric) injected(p *packet, tail cycle) (more bool) {
 	return !outbox.empty()
 }
 
-// ejected takes the cycle of a packet's tail on its last link.
-func (f *fabric) ejected(p *packet, tail cycle) {
-	t := p.transfer
+// ejected takes the cycle in which the last of some flits of a message is on its last link.
+func (f *fabric) ejected(t *transfer, flits uint64, tail cycle) {
 	t.arrival = max(t.arrival, tail+f.signal)
-	t.unfinished -= uint64(p.flits)
+	t.unfinished -= flits
 	if t.unfinished == 0 {
 		t.arriveAt(f.time(t.arrival))
 	}

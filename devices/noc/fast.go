@@ -1,10 +1,13 @@
 package noc
 
+import "math"
+
 // fastModel moves whole packets, which reserve the cycles of each link in a
 // calendar. Where traffic is light, a sender books a packet's whole route at
 // once (see express.go). Where it is not, buffers and lanes decide, and the
 // packet goes from queue to queue in the order of time (see hops.go), or
 // flit by flit where whole packets cannot tell what happens (see handover.go).
+// Long messages are not cut into packets at all (see streams.go).
 type fastModel struct {
 	*fabric
 	calendar calendar
@@ -13,6 +16,7 @@ type fastModel struct {
 	lanes    []fastLane
 	packets  pool[fastPacket]
 	routers  *handover // nil until it is needed
+	streams  *streams  // likewise
 
 	idleFrom []cycle // by rank: when its last packet has left
 	// claims tell express packets of queueing ones, which they must not overtake.
@@ -23,7 +27,8 @@ type fastModel struct {
 	expressAllowed bool
 	handsOver      bool
 	trainFlits     int32
-	singlesUntil   cycle // no trains set out before
+	streamFlits    uint64 // the least of a stream, for now
+	singlesUntil   cycle  // no trains set out before
 }
 
 // claim says that a rank's packet queues on a link until a cycle.
@@ -35,8 +40,6 @@ type claim struct {
 const (
 	// maxTrainFlits bounds the packets of a message that travel as one.
 	maxTrainFlits = 32
-	// longFlits is the size from which a message is very long.
-	longFlits = 512 * maxTrainFlits
 	// maxExpressCycles bounds how far ahead routes are booked, and so the calendar's size.
 	maxExpressCycles = 1536
 )
@@ -59,12 +62,18 @@ func newFastModel(f *fabric) model {
 		handsOver: f.needsFlits(),
 	}
 	m.wheel = newWheel(m, m.calendar.horizon)
-	m.queueingUntil, m.trainFlits = -m.calendar.horizon, f.packetFlits
+	m.queueingUntil, m.trainFlits, m.streamFlits = -m.calendar.horizon, f.packetFlits, math.MaxUint64
 	m.expressAllowed = m.lanesFillLinks()
 	if m.expressAllowed {
 		m.trainFlits *= max(maxTrainFlits/f.packetFlits, 1)
+		m.streamFlits = m.flitsToFill(longFills)
 	}
 	return m
+}
+
+// flitsToFill returns how many flits fill a link's buffers so many times.
+func (m *fastModel) flitsToFill(times int32) uint64 {
+	return uint64(times * m.lanesPerLink * m.bufferFlits)
 }
 
 func (m *fastModel) wake(rank int32, now cycle) {
@@ -77,16 +86,30 @@ func (m *fastModel) wake(rank int32, now cycle) {
 	m.launch(p, now)
 }
 
-// launch fills a blank packet from its rank's oldest message, and sends it.
-//
-// Several packets travel as one train where that changes little: express on a
-// quiet network, and in the queues among very long messages only, since a train
-// takes more than its share of a link from single packets.
+// launch fills a blank packet from its rank's oldest message, and sends it. On a quiet
+// network, several packets travel express as one train.
 func (m *fastModel) launch(p *fastPacket, now cycle) {
 	m.address(&p.packet, p.rank)
-	long, size := m.isLong(p.transfer), m.packetFlits
-	if now >= m.singlesUntil && (long || now >= m.queueingUntil+m.calendar.horizon) {
+	if p.transfer.uncut >= m.streamFlits {
+		if m.streams == nil {
+			m.streams = newStreams(m)
+		}
+		m.streams.start(p, now)
+		return
+	}
+	size := m.packetFlits
+	if now >= m.singlesUntil && now >= m.queueingUntil+m.calendar.horizon {
 		size = m.trainFlits
+	}
+	if m.streams != nil && len(m.streams.underWay) > 0 {
+		if h := m.streams.hindranceOn(&p.route); h.pace > 0 {
+			size = m.packetFlits
+			from := m.streams.admit(p, h, now)
+			if from > now {
+				m.wheel.add(p, now, from)
+				return
+			}
+		}
 	}
 	if m.expressAllowed {
 		booked := m.express(p, now, p.nextFlits(size))
@@ -94,11 +117,9 @@ func (m *fastModel) launch(p *fastPacket, now cycle) {
 			return
 		}
 	}
-	if !long {
-		size, m.singlesUntil = m.packetFlits, now+m.calendar.horizon
-	}
-	m.cut(&p.packet, p.nextFlits(size))
-	if m.handsOver && size == m.packetFlits {
+	m.singlesUntil = now + m.calendar.horizon
+	m.cut(&p.packet, p.nextFlits(m.packetFlits))
+	if m.handsOver {
 		if m.routers == nil {
 			m.routers = newHandover(m)
 		}
@@ -108,7 +129,11 @@ func (m *fastModel) launch(p *fastPacket, now cycle) {
 	m.requestLane(p, now, now)
 }
 
-func (m *fastModel) isLong(t *transfer) bool { return t.Bytes >= longFlits*m.flitBytes }
+func (m *fastModel) count(now cycle) {
+	if m.streams != nil {
+		m.streams.count(now)
+	}
+}
 
 // left lets a rank go on, once the cycle in which a packet's tail leaves it is known.
 func (m *fastModel) left(rank int32, p *packet, now, tail cycle) {

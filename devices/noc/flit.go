@@ -77,6 +77,9 @@ func newRouters(f *fabric) *flitModel {
 
 func (m *flitModel) wake(rank int32, now cycle) { m.start(injector{rank: rank, from: now}) }
 
+// count has nothing to add: packets count as they are cut.
+func (m *flitModel) count(cycle) {}
+
 func (m *flitModel) start(in injector) {
 	m.injectors = append(m.injectors, in)
 	if !m.stepping {
@@ -184,7 +187,7 @@ func (m *flitModel) transmit(f *flit, to int32) {
 	f.lane = to
 	m.arrivals.put(m.now+m.traversal, f)
 	if f.tail && lane.link >= m.firstEjection {
-		m.ejected(f.packet, m.now)
+		m.ejected(f.packet.transfer, uint64(f.packet.flits), m.now)
 		m.packets.put(f.packet)
 	}
 }

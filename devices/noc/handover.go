@@ -28,8 +28,20 @@ type sentPacket struct {
 // needsFlits reports whether queueing packets must be handed over. Packets of one flit
 // are too: moving them whole saves nothing.
 func (f *fabric) needsFlits() bool {
-	lanes := f.fewestLanes()
-	return f.packetFlits == 1 || lanes > 1 && lanes <= f.routing+f.allocation
+	return f.packetFlits == 1 || f.fallsIntoLockStep(f.fewestLanes())
+}
+
+func (f *fabric) fallsIntoLockStep(lanes cycle) bool {
+	return lanes > 1 && lanes <= f.routing+f.allocation
+}
+
+// lockStep returns the cycles for each flit on a link with so many lanes, where packets take turns.
+func (f *fabric) lockStep(lanes int32) float64 {
+	if !f.fallsIntoLockStep(cycle(lanes)) {
+		return 1
+	}
+	idle := f.routing + f.allocation + 1 - cycle(lanes)
+	return 1 + float64(idle)/float64(lanes*f.packetFlits)
 }
 
 func newHandover(m *fastModel) *handover {
@@ -82,10 +94,9 @@ func (h *handover) inTheWayOf(p *fastPacket) bool {
 }
 
 // mustYield reports whether the calendar has promised the cycle that a lane's front flit
-// wants. The few flits of a very long message do not wait, so that it can return to trains.
+// wants.
 func (h *handover) mustYield(lane *flitLane) bool {
-	m := h.fast
-	return m.calendar.isTaken(h.routers.lanes[lane.onward].link, h.routers.now) && !m.isLong(lane.buffer.front().packet.transfer)
+	return h.fast.calendar.isTaken(h.routers.lanes[lane.onward].link, h.routers.now)
 }
 
 // stopTrains keeps further trains, which could hold a link for long, from a flit that yields.

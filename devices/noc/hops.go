@@ -140,22 +140,18 @@ func (m *fastModel) block(link int32) {
 }
 
 func (m *fastModel) hasRoom(lane *fastLane, p *fastPacket) bool {
-	return lane.flits+m.bulk(p) <= m.bufferFlits
+	return lane.flits+p.flits <= m.bufferFlits
 }
-
-// bulk returns the room that a packet takes. A train takes that of one packet,
-// so that trains queue as packets do, on a longer scale of time.
-func (m *fastModel) bulk(p *fastPacket) int32 { return min(p.flits, m.packetFlits) }
 
 // cross moves a packet over its next link, into a lane that has room.
 func (m *fastModel) cross(p *fastPacket, link int32, to *fastLane, now cycle) {
 	p.passLink()
-	from, bulk := p.lane, m.bulk(p)
+	from := p.lane
 	pass := m.reserve(p, link, to, now)
 	tail := pass.tail
 	if from != nil {
 		from.buffer.pop()
-		from.flits -= bulk
+		from.flits -= p.flits
 		from.drained, from.draining = tail, pass.first+cycle(p.flits-1)
 	}
 	p.link, p.lane, p.head, p.tail = link, to, pass.head, tail
@@ -166,13 +162,13 @@ func (m *fastModel) cross(p *fastPacket, link int32, to *fastLane, now cycle) {
 		m.left(p.rank, &p.packet, now, tail)
 	}
 	if link < m.firstEjection {
-		to.flits, p.owed = to.flits+bulk, pass.owed
+		to.flits, p.owed = to.flits+p.flits, pass.owed
 		if to.buffer.empty() {
 			m.wheel.add(p, now, m.routed(to, p))
 		}
 		to.buffer.push(p, &p.inBuffer)
 	} else {
-		m.ejected(&p.packet, tail+pass.owed+p.owed)
+		m.ejected(p.transfer, uint64(p.flits), tail+pass.owed+p.owed)
 		m.packets.put(p)
 	}
 	if from != nil {

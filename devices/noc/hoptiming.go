@@ -16,9 +16,6 @@ type passage struct {
 func (m *fastModel) reserve(p *fastPacket, link int32, to *fastLane, now cycle) (pass passage) {
 	// Each flit needs the credit of the one that went a buffer's length before it.
 	room := m.bufferFlits - to.flits
-	if p.flits > m.packetFlits {
-		room = room * p.flits / m.packetFlits
-	}
 	start := max(now, p.due, m.firstCredit(to, room))
 	credited := to.drained - cycle(room-p.flits) + m.signal
 	m.calendar.begin(now)
@@ -29,8 +26,7 @@ func (m *fastModel) reserve(p *fastPacket, link int32, to *fastLane, now cycle) 
 		start = max(start, to.freeFrom+m.allocation)
 		pass.first, pass.tail = m.calendar.reserve(link, p.link, start, p.flits)
 		pass.head = pass.first
-		// Trains are left in the calendar's order: only their share of the link matters.
-		if body := cycle(p.flits - 1); pass.tail > start+body && p.flits <= m.packetFlits {
+		if body := cycle(p.flits - 1); pass.tail > start+body {
 			// The head waits for one flit of each packet before it.
 			pass.head = start + cycle(uint32(pass.first-start+body)/uint32(p.flits))
 			pass.owed = m.interleave(link, start, pass.tail, body)

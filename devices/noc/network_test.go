@@ -96,6 +96,9 @@ func storm(t *testing.T, c noc.Config, cores int, seed uint64) ([]sim.Time, noc.
 	newest := map[[2]int]int{}
 	for i := range deliveries {
 		m := noc.Message{From: random.IntN(cores), To: random.IntN(1 + random.IntN(cores)), Bytes: random.Uint64N(1 << random.IntN(11))}
+		if c.Model == "fast" && i%50 == 0 {
+			m.Bytes += 20_000 // a stream, with the default settings
+		}
 		events.Post(sim.Time(random.Int64N(3)*1_000_000+random.Int64N(200_000)), event(func(sent sim.Time) {
 			previous, follows := newest[[2]int{m.From, m.To}]
 			newest[[2]int{m.From, m.To}] = i
@@ -157,7 +160,7 @@ func TestSeedPerturbsRepeatably(t *testing.T) {
 
 func TestSteadyTrafficAllocatesNothing(t *testing.T) {
 	for _, c := range []noc.Config{configure("ideal", "fast"), configure("mesh", "fast"), configure("mesh", "flit")} {
-		j := newJob(t, c, 16, 0, programs(4)[2], 500)
+		j := newJob(t, c, 16, 0, programs(4)[2], always(500))
 		j.run()
 		if allocations := testing.AllocsPerRun(20, func() { j.run() }); allocations != 0 {
 			t.Errorf("%s %s: %v allocations for 128 messages", c.Topology, c.Model, allocations)

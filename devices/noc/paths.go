@@ -30,7 +30,7 @@ func (n *Network) Paths(flows int, ends func(flow int) (from, to int)) (paths []
 		p := &paths[flow]
 		from, to := ends(flow)
 		f.route(&p.route, int32(from), int32(to), uint32(coins.Uint64()))
-		p.Latency = f.time(cycle(p.route.length-1)*f.hop() + f.signal)
+		p.Latency = f.time(f.along(&p.route) + f.signal)
 		for _, r := range p.route.runs[:p.route.count] {
 			entered[r.first], left[r.end()-1] = true, true
 		}

@@ -69,6 +69,7 @@ func (n *Network) Stats() Stats {
 		}
 	}
 	if f := n.fabric; f != nil {
+		f.model.count(cycle(n.clock.Cycles(n.events.Now)))
 		shape := f.topology.shape()
 		stats.Columns, stats.Rows = int(shape.columns), int(shape.rows)
 		stats.Links = make([]LinkLoad, 0, f.links)

@@ -54,7 +54,7 @@ func TestModelsAgreeOnSharedRouters(t *testing.T) {
 		for _, p := range programs(logRanks) {
 			time := func(model string) (sum float64) {
 				for seed := range uint64(4) {
-					sum += float64(newJob(t, tiled(topology, model, 4), 1<<logRanks, seed, p, 1000).run())
+					sum += float64(newJob(t, tiled(topology, model, 4), 1<<logRanks, seed, p, always(1000)).run())
 				}
 				return sum
 			}

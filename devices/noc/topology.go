@@ -19,6 +19,9 @@ type topology interface {
 	extend(r *route, from, to int32, coins uint32)
 }
 
+// coinTosses is how many values of coins can make a difference: a bit for each dimension.
+const coinTosses = 4
+
 // topologies join at least so many tiles.
 func topologies() map[string]func(c Config, tiles int) (topology, error) {
 	return map[string]func(Config, int) (topology, error){

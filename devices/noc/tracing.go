@@ -46,6 +46,7 @@ func (n *Network) traceSend(t *transfer) {
 
 func (n *Network) recordLinkUse(now sim.Time) {
 	r, f := n.tracer, n.fabric
+	f.model.count(cycle(n.clock.Cycles(now)))
 	var flits uint64
 	for link := range f.firstInjection {
 		flits += f.loadSteps[link]
