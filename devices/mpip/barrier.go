@@ -3,6 +3,7 @@ package mpip
 import (
 	"iter"
 
+	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/sim"
 )
 
@@ -53,14 +54,14 @@ func (c *channel) countArrival() {
 		return
 	}
 	parent := &c.device.channels[c.id&(c.id-1)]
-	c.sendTo(parent, 0, nil, arrivalPacket{parent})
+	c.sendTo(parent, 0, noc.Message{Delivered: arrivalPacket{parent}})
 }
 
 func (c *channel) releaseBarrier() {
 	entered := c.barrier.entered
 	c.barrier = barrierNode{}
 	for child := range c.children() {
-		c.sendTo(child, 0, nil, releasePacket{child})
+		c.sendTo(child, 0, noc.Message{Delivered: releasePacket{child}})
 	}
 	entered.finish(StateDone)
 }

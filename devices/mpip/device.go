@@ -16,7 +16,6 @@ import (
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/machine"
 	"github.com/coremesh/coremesh/machine/record"
-	"github.com/coremesh/coremesh/sim"
 )
 
 // HeaderBytes is the size on the network of an envelope or a control packet.
@@ -128,12 +127,10 @@ func (d *device) Explain(c *machine.Core) machine.Wait {
 	return d.monitor.Explain(c, d.snapshot)
 }
 
-// sendTo sends a packet with a header and some bytes of payload.
-func (c *channel) sendTo(to *channel, payload uint32, departed, delivered sim.Event) {
-	c.device.network.Send(c.device.machine.Now(), noc.Message{
-		From: int(c.id), To: int(to.id), Bytes: HeaderBytes + uint64(payload),
-		Departed: departed, Delivered: delivered,
-	})
+// sendTo sends a packet with a header and some bytes of payload. The caller gives it its events.
+func (c *channel) sendTo(to *channel, payload uint32, packet noc.Message) {
+	packet.From, packet.To, packet.Bytes = int(c.id), int(to.id), HeaderBytes+uint64(payload)
+	c.device.network.Send(c.device.machine.Now(), packet)
 }
 
 // channelOf returns a core's channel, or faults c and returns nil.

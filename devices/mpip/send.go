@@ -72,11 +72,7 @@ func (m *transfer) checkSource(wanted bool) (payload []byte, valid bool) {
 }
 
 func (m *transfer) sendEager(departed sim.Event) {
-	d := m.owner.device
-	d.network.Send(d.machine.Now(), noc.Message{
-		From: int(m.owner.id), To: int(m.peer.id), Bytes: HeaderBytes + uint64(m.size),
-		Departed: departed, Delivered: m, Receiver: m,
-	})
+	m.owner.sendTo(m.peer, m.size, noc.Message{Departed: departed, Delivered: m, Receiver: m})
 }
 
 func (m *transfer) mayBeBuffered() bool {
@@ -142,7 +138,7 @@ func (c *channel) cancel(address uint64) {
 		t.finish(StateCancelled)
 	case t.command == CommandSend && !t.stage.granted() && !t.cancelRequested:
 		t.cancelRequested = true
-		c.sendTo(t.peer, 0, nil, cancellation{t})
+		c.sendTo(t.peer, 0, noc.Message{Delivered: cancellation{t}})
 	}
 }
 

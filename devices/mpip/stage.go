@@ -1,6 +1,9 @@
 package mpip
 
-import "github.com/coremesh/coremesh/sim"
+import (
+	"github.com/coremesh/coremesh/devices/noc"
+	"github.com/coremesh/coremesh/sim"
+)
 
 // stage says how far a transfer has come. Most stages are a packet on its way.
 //
@@ -40,13 +43,13 @@ func (s stage) granted() bool { return s >= stageEager }
 // sendOut enters a stage by a packet from the transfer's owner to its peer.
 func (t *transfer) sendOut(next stage, payload uint32, departed sim.Event) {
 	t.stage = next
-	t.owner.sendTo(t.peer, payload, departed, t)
+	t.owner.sendTo(t.peer, payload, noc.Message{Departed: departed, Delivered: t})
 }
 
 // sendBack enters a stage by a packet the other way.
 func (t *transfer) sendBack(next stage, payload uint32) {
 	t.stage = next
-	t.peer.sendTo(t.owner, payload, nil, t)
+	t.peer.sendTo(t.owner, payload, noc.Message{Delivered: t})
 }
 
 // Fire is the arrival of the stage's packet.

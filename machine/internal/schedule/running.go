@@ -22,8 +22,7 @@ func (s *Scheduler) resumeWoken() {
 		case !s.pool.available():
 			s.advance(t, s.host.MaxSlice())
 		case t.time > s.events.Now && s.lead < trialSlice/2:
-			t.state = Running
-			s.enqueue(t)
+			s.Continue(t)
 		default:
 			s.advance(t, max(min(s.lead, uint64(t.usualBurst)/leadDivisor), trialSlice))
 		}

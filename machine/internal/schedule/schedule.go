@@ -138,7 +138,7 @@ func (s *Scheduler) Schedule(t *Task, at sim.Time) {
 	s.order.Set(int(t.id), at)
 }
 
-// Continue lets the task whose turn it is go on with the burst that it was in.
+// Continue lets a task that is in no backlog go on with the burst that it is in.
 func (s *Scheduler) Continue(t *Task) {
 	t.state = Running
 	s.enqueue(t)
