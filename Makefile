@@ -23,7 +23,7 @@ C_FILES = $(shell find . -name '*.[ch]' -not -path './build/*')
 # Programs under testdata may be wrong on purpose.
 GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/testdata/*' -not -path '*/newlib/*' -not -path './libc/glibc/*' -not -path './mpi/guest/fortran/*' -not -path './worksteal/host/*' -not -path './bench/programs/*')
 
-.PHONY: build demo test test-long test-perfetto test-dist test-debian13 test-compilers fuzz dist lint cross unit arm64 race bench pgo experiments format clean go compiler test-tools
+.PHONY: build demo test test-long test-perfetto test-dist test-debian12 test-debian13 debootstrap test-compilers fuzz dist lint cross unit arm64 race bench pgo experiments format clean go compiler test-tools
 
 build: go
 	$(GO) build -pgo=auto -o $(COREMESH) ./tools/coremesh
@@ -97,12 +97,17 @@ build/perfetto/bin/vizviewer:
 test-dist: go test-tools
 	$(GO) test -tags dist -count 1 -timeout 30m ./tools/dist
 
-# Needs root, and 4 GB under /var/tmp.
-test-debian13: build
-	@tools/setup/install-packages debootstrap debian-archive-keyring
-	tools/setup/test-debian trixie
+# These need root, and 15 GB under /var/tmp.
+test-debian12: debootstrap
+	tools/setup/test-debian bookworm demo test
 
-# What this system's compilers and C libraries make of the runtime. It needs no Go.
+test-debian13: debootstrap
+	tools/setup/test-debian trixie demo test-compilers
+
+debootstrap:
+	@tools/setup/install-packages debootstrap debian-archive-keyring ca-certificates git
+
+# What this system's compilers and C libraries make of the runtime.
 test-compilers: build compiler
 	@tools/setup/install-packages $(OTHER_COMPILER_PACKAGES)
 	tools/setup/try-compilers $(COREMESH) $(ISAS)

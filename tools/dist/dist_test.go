@@ -60,8 +60,9 @@ func TestDistribution(t *testing.T) {
 
 // checkFirstUse is a new user, who has no cache and no clone.
 func checkFirstUse(t *testing.T, program string) {
-	output := shell(t, t.TempDir(), `
-		export HOME="$PWD" XDG_CACHE_HOME= PATH="${1%/*}:$PATH"
+	const asNewUser = `export HOME="$PWD" XDG_CACHE_HOME= PATH="${1%/*}:$PATH"`
+	home := t.TempDir()
+	output := shell(t, home, asNewUser+`
 		coremesh examples hello | sed 's/[Hh]ello/Greetings/' >mine.c
 		coremesh cc -O2 mine.c -o mine
 		coremesh run -n 2 ./mine
@@ -69,5 +70,16 @@ func checkFirstUse(t *testing.T, program string) {
 		coremesh report mine.trace -o mine.html`, program)
 	if strings.Count(output, "Greetings") != 5 {
 		t.Errorf("the programs printed:\n%s", output)
+	}
+
+	source, err := filepath.Abs("../cc/testdata/cores/everything.cpp")
+	if err != nil {
+		t.Fatal(err)
+	}
+	output = shell(t, home, asNewUser+`
+		coremesh c++ -O2 "$2" -o theirs
+		coremesh run -n 2 --core rocket ./theirs 2>&1`, program, source)
+	if !strings.Contains(output, "caught -56 on 2") || !strings.Contains(output, "rocket") {
+		t.Errorf("the C++ program printed:\n%s", output)
 	}
 }
