@@ -14,6 +14,8 @@
 // Every product is rounded before it is added, so that all hosts find the same rates.
 package fluid
 
+import "math"
+
 // These were fitted to the flit model, on a mesh of 64 routers.
 const (
 	rounds = 16
@@ -117,12 +119,17 @@ func (s *Solver) balance(c *channel, adapt bool) {
 		t := &s.turns[i]
 		waiting += float64(t.rate * (s.channels[t.to].wait + routing))
 	}
-	c.service = min(max(s.unblockedService(c), waiting/(c.load*(c.lanes+routing))), slowestService)
+	c.service = clamp(waiting/(c.load*(c.lanes+routing)), s.unblockedService(c), slowestService)
 	if adapt {
 		offered := float64(c.load * c.service)
-		c.contenders = min(max(c.contenders*(1+gain*(offered-1)/(offered+1)), fewestContenders*c.lanes), c.inputLanes)
+		c.contenders = clamp(c.contenders*(1+gain*(offered-1)/(offered+1)), fewestContenders*c.lanes, c.inputLanes)
 	}
 	c.wait = float64(c.service * c.contenders)
+}
+
+// clamp is for positive numbers, which are in the order of their bits. That spares the care of min and max for NaNs.
+func clamp(x, low, high float64) float64 {
+	return math.Float64frombits(min(max(math.Float64bits(x), math.Float64bits(low)), math.Float64bits(high)))
 }
 
 // slowestService keeps a rate from vanishing, after hundreds of merges.

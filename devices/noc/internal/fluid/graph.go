@@ -1,5 +1,7 @@
 package fluid
 
+import "slices"
+
 // graph holds the channels that some flows use, and the turns from one to the next.
 // A place is an index into channels.
 type graph struct {
@@ -15,8 +17,7 @@ const none = -1
 
 type channel struct {
 	id, sibling, firstTurn int32
-	inputs                 int16
-	ordered                bool
+	inputs, listedInputs   int16
 	lanes, inputLanes      float64
 
 	load, leastService, service, contenders, wait float64
@@ -36,15 +37,13 @@ type path struct {
 func (g *graph) turnsOf(p path) []int32 { return g.steps[p.firstStep:p.endStep] }
 
 func (g *graph) build(flows []*Flow) {
-	g.channels, g.turns, g.paths, g.steps, g.downstreamFirst = g.channels[:0], g.turns[:0], g.paths[:0], g.steps[:0], g.downstreamFirst[:0]
+	g.channels, g.turns, g.paths, g.steps = g.channels[:0], g.turns[:0], g.paths[:0], g.steps[:0]
 	for i, f := range flows {
 		for _, channels := range f.Paths {
 			g.addPath(int32(i), channels, 1/float64(len(f.Paths)))
 		}
 	}
-	for _, p := range g.paths {
-		g.order(p.source)
-	}
+	g.order()
 }
 
 func (g *graph) addPath(flow int32, channels []Channel, share float64) {
@@ -95,15 +94,24 @@ func (g *graph) join(from, to int32) int32 {
 	return input.firstTurn
 }
 
-// order lists a channel after all that follow it.
-func (g *graph) order(place int32) {
-	c := &g.channels[place]
-	if c.ordered {
-		return
+// order lists each channel before all that lead to it. It goes by breadth, so that neighbours in
+// the list seldom depend on each other, and the host can work on several at once.
+func (g *graph) order() {
+	listed := g.downstreamFirst[:0]
+	for place, c := range g.channels {
+		if c.inputs == 0 {
+			listed = append(listed, int32(place))
+		}
 	}
-	c.ordered = true
-	for i := c.firstTurn; i != none; i = g.turns[i].next {
-		g.order(g.turns[i].to)
+	for done := 0; done < len(listed); done++ {
+		for i := g.channels[listed[done]].firstTurn; i != none; i = g.turns[i].next {
+			to := &g.channels[g.turns[i].to]
+			to.listedInputs++
+			if to.listedInputs == to.inputs {
+				listed = append(listed, g.turns[i].to)
+			}
+		}
 	}
-	g.downstreamFirst = append(g.downstreamFirst, place)
+	slices.Reverse(listed)
+	g.downstreamFirst = listed
 }
