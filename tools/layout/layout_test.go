@@ -116,7 +116,7 @@ func TestImportsPointDownTheMap(t *testing.T) {
 func TestPartsKnowNoMoreThanTheyNeed(t *testing.T) {
 	allowed := map[string][]string{
 		"machine/internal/schedule": {"sim"},
-		"devices/noc":               {"sim", "trace"},
+		"devices/noc":               {"sim", "trace", "devices/noc/internal/fluid"},
 		"translate/ir":              {"translate/cpu", "translate/internal/pool", "translate/softfloat"},
 	}
 	eachFile(t, func(name string, file *ast.File, _ *token.FileSet) {
