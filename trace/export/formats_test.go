@@ -147,7 +147,7 @@ func TestGoToolPprofReadsPprof(t *testing.T) {
 func TestManyStacksMergeTheirRanks(t *testing.T) {
 	var total tally
 	for i := range 2 * maxRankedStacks {
-		total.add(stack{site: trace.SiteID(i % 2), core: int32(i)}, weight{samples: 1})
+		total.add(stack{site: trace.SiteID(i % 2), lane: int32(i)}, weight{samples: 1})
 	}
 	if !slices.Equal(total.weights, []weight{{samples: maxRankedStacks}, {samples: maxRankedStacks}}) {
 		t.Errorf("got %d stacks, starting with %v", len(total.weights), total.weights[0])
@@ -199,6 +199,9 @@ func TestPerfettoDecodes(t *testing.T) {
 			event, time := decode(t, encoded).numbers, packet.numbers[packetTime]
 			if _, known := names[event[eventName]]; !tracks[event[eventTrack]] || !known && event[eventName] != 0 {
 				t.Fatalf("%v uses what is not declared", event)
+			}
+			if notes := decode(t, encoded).nested[eventAnnotation]; event[eventCategory] == uint64(trace.Sample) && notes != nil {
+				t.Fatalf("a sample has the annotations %x", notes)
 			}
 			counts[event[eventType]]++
 			times[event[eventType]] += time

@@ -91,7 +91,7 @@ func makeUp(t testing.TB, cores, rounds int) sample {
 				*now += 3 * ns
 				s.spans, s.inside, s.waiting = s.spans+1, s.inside+3*ns, s.waiting+3*ns
 				// The sample is ahead of the call's end in the file, but not in time.
-				r.Add(&trace.Event{Kind: trace.Sample, Core: core, Peer: trace.NoCore, Time: *now, Duration: 7 * ns}, 5)
+				r.Add(&trace.Event{Kind: trace.Sample, Core: core, Peer: trace.NoCore, Time: *now, Duration: 7 * ns, Size: uint64(trace.LoadStall)}, 5)
 				s.samples, s.instants, s.running = s.samples+1, s.instants+1, s.running+7*ns
 			})
 			*now += ns * sim.Time(1+random.IntN(20))

@@ -19,7 +19,7 @@ type mark struct {
 	size  uint64
 	// value is the event's, or the duration of a sample or a wait.
 	value int64
-	core  int32
+	lane  int32
 	peer  int32
 	label uint32 // an index into source.labels
 	site  trace.SiteID
@@ -39,7 +39,7 @@ const (
 	departure
 	resent
 	arrival
-	// level is the number of flits on a link from now on. Its core is an index into source.links.
+	// level is the number of flits on a link from now on. Its lane is an index into source.links.
 	level
 )
 
@@ -100,7 +100,7 @@ func (in *source) eachMark(visit func(*mark)) error {
 		if id%eventsPerLook == 0 && in.ctx.Err() != nil {
 			break
 		}
-		m = mark{time: e.Time, size: e.Size, value: e.Value, core: e.Lane(), peer: e.Peer, site: e.Site, kind: e.Kind, shape: instant}
+		m = mark{time: e.Time, size: e.Size, value: e.Value, lane: e.Lane(), peer: e.Peer, site: e.Site, kind: e.Kind, shape: instant}
 		if e.Kind == trace.End {
 			m.kind = trace.Kind(e.Value)
 		}
@@ -119,15 +119,15 @@ func (in *source) eachMark(visit func(*mark)) error {
 		case trace.Send:
 			m.shape, m.arrow = sent, id
 		case trace.Receive, trace.Steal:
-			m.shape, m.arrow, m.time, m.core, m.peer, m.site = departure, id, min(e.Since, e.Time), e.Peer, e.Core, 0
+			m.shape, m.arrow, m.time, m.lane, m.peer, m.site = departure, id, min(e.Since, e.Time), e.Peer, e.Core, 0
 			if e.Kind == trace.Receive && e.Cause != 0 {
 				m.shape, m.arrow = resent, e.Cause
 			}
 			m.label = in.departureLabel(e.Kind)
 			visit(&m)
-			m.shape, m.time, m.core, m.peer, m.site, m.label = arrival, e.Time, e.Lane(), e.Peer, e.Site, in.label(e.Kind, e)
+			m.shape, m.time, m.lane, m.peer, m.site, m.label = arrival, e.Time, e.Lane(), e.Peer, e.Site, in.label(e.Kind, e)
 		case trace.LinkUse:
-			m.shape, m.core = level, int32(in.links.of(link{e.Value, int64(e.Peer)}))
+			m.shape, m.lane = level, int32(in.links.of(link{e.Value, int64(e.Peer)}))
 			visit(&m)
 			m.time, m.size = e.Time+e.Duration, 0
 		}

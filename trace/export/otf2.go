@@ -33,7 +33,7 @@ type otf2Writer struct {
 	in      *source
 	archive archive
 	file    *chunkedFile
-	// counts holds the number of events of each core whose file is complete.
+	// counts holds the number of events of each lane whose file is complete.
 	counts []uint64
 	end    sim.Time
 
@@ -58,9 +58,9 @@ func writeOTF2(in *source, path string) error {
 	})
 }
 
-// moveTo completes the files of the cores before one. They have no definitions of their own.
-func (w *otf2Writer) moveTo(core int32) {
-	for current := int32(len(w.counts)); current < core; current++ {
+// moveTo completes the files of the lanes before one. They have no definitions of their own.
+func (w *otf2Writer) moveTo(lane int32) {
+	for current := int32(len(w.counts)); current < lane; current++ {
 		w.counts = append(w.counts, w.file.events)
 		w.file.close()
 		w.file.open(w.archive.local(current, ".def"))
@@ -72,7 +72,7 @@ func (w *otf2Writer) moveTo(core int32) {
 }
 
 func (w *otf2Writer) write(m *mark) {
-	w.moveTo(m.core)
+	w.moveTo(m.lane)
 	w.end = max(w.end, m.time)
 	event, fields := w.event[:0], w.fields[:0]
 	switch {

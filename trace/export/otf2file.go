@@ -146,8 +146,8 @@ func archiveAt(path string) archive {
 func (a archive) anchor() string      { return string(a) + ".otf2" }
 func (a archive) definitions() string { return string(a) + ".def" }
 
-func (a archive) local(core int32, extension string) string {
-	return filepath.Join(string(a), fmt.Sprint(core, extension))
+func (a archive) local(lane int32, extension string) string {
+	return filepath.Join(string(a), fmt.Sprint(lane, extension))
 }
 
 // parts returns the files that there are of an archive, the anchor first. Their names follow

@@ -64,8 +64,8 @@ func writePaje(in *source, out *bufio.Writer) error {
 		return err
 	}
 	begin()
-	for core := range in.Lanes() {
-		fmt.Fprintf(out, "7 %s R r%d\n", p.clock, core)
+	for lane := range in.Lanes() {
+		fmt.Fprintf(out, "7 %s R r%d\n", p.clock, lane)
 	}
 	for index := range in.links.values {
 		fmt.Fprintf(out, "7 %s W w%d\n", p.clock, index)
@@ -86,8 +86,8 @@ func (p *pajeWriter) declare() {
 	}
 	p.out.WriteString(pajeTypes)
 	p.declareLabels()
-	for core := range int32(p.in.Lanes()) {
-		fmt.Fprintf(p.out, "6 0 r%d R c \"%v\"\n", core, p.in.ThreadOf(core))
+	for lane := range int32(p.in.Lanes()) {
+		fmt.Fprintf(p.out, "6 0 r%d R c \"%v\"\n", lane, p.in.ThreadOf(lane))
 	}
 	for index, l := range p.in.links.values {
 		fmt.Fprintf(p.out, "6 0 w%d W c \"%v\"\n", index, l)
@@ -150,17 +150,17 @@ func (p *pajeWriter) write(m *mark) {
 	}
 	switch m.shape {
 	case enter:
-		p.line("8 ", " S r", m.core, " v", uint64(m.label))
+		p.line("8 ", " S r", m.lane, " v", uint64(m.label))
 	case leave:
-		p.line("9 ", " S r", m.core, "", 0)
+		p.line("9 ", " S r", m.lane, "", 0)
 	case instant, sent:
-		p.line("10 ", " E r", m.core, " v", uint64(m.label))
+		p.line("10 ", " E r", m.lane, " v", uint64(m.label))
 	case level:
-		p.line("11 ", " F w", m.core, " ", m.size)
+		p.line("11 ", " F w", m.lane, " ", m.size)
 	case departure, resent:
-		p.line("12 ", " L c r", m.core, link, uint64(m.arrow))
+		p.line("12 ", " L c r", m.lane, link, uint64(m.arrow))
 	case arrival:
-		p.line("13 ", " L c r", m.core, link, uint64(m.arrow))
+		p.line("13 ", " L c r", m.lane, link, uint64(m.arrow))
 	}
 }
 

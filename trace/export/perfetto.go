@@ -86,9 +86,9 @@ func writePerfetto(in *source, out *bufio.Writer) error {
 	return in.eachMark(p.write)
 }
 
-func coreTrack(core int32) uint64 { return chipTrack + 1 + uint64(core) }
+func laneTrack(lane int32) uint64 { return chipTrack + 1 + uint64(lane) }
 
-func (p *perfettoWriter) linkTrack(index int) uint64 { return 1<<32 + uint64(index) }
+func linkTrack(index int) uint64 { return 1<<32 + uint64(index) }
 
 func (p *perfettoWriter) send(packet message, flags uint64) {
 	p.packet = packet.number(packetSequence, 1).number(packetFlags, flags)
@@ -103,8 +103,8 @@ func (p *perfettoWriter) declareTrack(id uint64, fields message) {
 func (p *perfettoWriter) declareNew() {
 	for ; p.lanes < p.in.Lanes(); p.lanes++ {
 		lane := int32(p.lanes)
-		thread := message{}.number(threadProcess, chipTrack).number(threadID, coreTrack(lane)).text(threadName, p.in.ThreadOf(lane).String())
-		p.declareTrack(coreTrack(lane), message{}.nested(trackThread, thread))
+		thread := message{}.number(threadProcess, chipTrack).number(threadID, laneTrack(lane)).text(threadName, p.in.ThreadOf(lane).String())
+		p.declareTrack(laneTrack(lane), message{}.nested(trackThread, thread))
 	}
 	var data message
 	for ; p.labels < len(p.in.labels.values); p.labels++ {
@@ -119,7 +119,7 @@ func (p *perfettoWriter) declareNew() {
 	}
 	for ; p.links < len(p.in.links.values); p.links++ {
 		name := fmt.Sprint(p.in.links.values[p.links], ", flits")
-		p.declareTrack(p.linkTrack(p.links), message{}.number(trackParent, chipTrack).text(trackName, name).nested(trackCounter, nil))
+		p.declareTrack(linkTrack(p.links), message{}.number(trackParent, chipTrack).text(trackName, name).nested(trackCounter, nil))
 	}
 }
 
@@ -131,9 +131,9 @@ func (p *perfettoWriter) write(m *mark) {
 	case resent:
 		return
 	case level:
-		e = e.number(eventType, typeCounter).number(eventTrack, p.linkTrack(int(m.core))).number(eventCounter, m.size)
+		e = e.number(eventType, typeCounter).number(eventTrack, linkTrack(int(m.lane))).number(eventCounter, m.size)
 	case leave:
-		e = e.number(eventType, typeEnd).number(eventTrack, coreTrack(m.core))
+		e = e.number(eventType, typeEnd).number(eventTrack, laneTrack(m.lane))
 	case enter:
 		e = describe(e.number(eventType, typeBegin), m)
 	case sent, departure:
@@ -152,14 +152,14 @@ func describe(e message, m *mark) message {
 		var buffer [16]byte
 		e = e.nested(eventAnnotation, message(buffer[:0]).number(annotationName, name).number(annotationInteger, uint64(value)))
 	}
-	e = e.number(eventTrack, coreTrack(m.core)).number(eventCategory, uint64(m.kind)).number(eventName, uint64(m.label)+1)
+	e = e.number(eventTrack, laneTrack(m.lane)).number(eventCategory, uint64(m.kind)).number(eventName, uint64(m.label)+1)
 	if m.site != 0 {
 		e = e.number(eventLocation, uint64(m.site))
 	}
 	if m.peer != trace.NoCore {
 		annotate(annotatePeer, int64(m.peer))
 	}
-	if m.size != 0 {
+	if m.size != 0 && m.kind != trace.Sample { // whose size is a cost
 		annotate(annotateBytes, int64(m.size))
 	}
 	switch m.kind {

@@ -28,7 +28,7 @@ type spanContext struct {
 type stack struct {
 	spanContext
 	site  trace.SiteID
-	core  int32
+	lane  int32 // or trace.NoCore for all
 	stall trace.Stall
 }
 
@@ -49,7 +49,7 @@ type tally struct {
 
 func (t *tally) add(s stack, more weight) {
 	if t.merged {
-		s.core = trace.NoCore
+		s.lane = trace.NoCore
 	}
 	number := int(t.stacks.of(s))
 	if number == len(t.weights) {
@@ -78,7 +78,7 @@ func writePprof(in *source, out *bufio.Writer) error {
 		}
 		return m.kind == trace.Sample || m.kind.Opens() || m.kind == trace.Wait && m.shape == enter
 	}
-	open := []spanContext{{}} // a core's spans have all ended when the next core's begin
+	open := []spanContext{{}} // a lane's spans have all ended when the next one's begin
 	err := in.eachSortedMark(true, keep, func(m *mark) {
 		switch inner := open[len(open)-1]; {
 		case m.shape == leave:
@@ -92,11 +92,11 @@ func writePprof(in *source, out *bufio.Writer) error {
 		case m.kind == trace.Sample:
 			cost, period := trace.Cost(m.size), sim.Time(m.value)
 			total.timed = total.timed || cost != 0
-			total.add(stack{inner, m.site, m.core, cost.Stall()}, weight{samples: 1, running: period, misses: cost.Misses(period)})
+			total.add(stack{inner, m.site, m.lane, cost.Stall()}, weight{samples: 1, running: period, misses: cost.Misses(period)})
 		case inner.call != 0:
-			total.add(stack{inner, 0, m.core, trace.NoStall}, weight{waiting: sim.Time(m.value)})
+			total.add(stack{inner, 0, m.lane, trace.NoStall}, weight{waiting: sim.Time(m.value)})
 		default:
-			total.add(stack{inner, m.site, m.core, trace.NoStall}, weight{waiting: sim.Time(m.value)})
+			total.add(stack{inner, m.site, m.lane, trace.NoStall}, weight{waiting: sim.Time(m.value)})
 		}
 	})
 	if err != nil {
@@ -144,8 +144,8 @@ func (b *profileBuilder) build(total *tally) *profile.Profile {
 		if total.timed {
 			addCosts(sample, s.stall, w)
 		}
-		if s.core != trace.NoCore {
-			thread := b.in.ThreadOf(s.core)
+		if s.lane != trace.NoCore {
+			thread := b.in.ThreadOf(s.lane)
 			sample.Label["rank"] = []string{fmt.Sprint(thread.Core)}
 			if len(b.in.Threads) > 0 {
 				sample.Label["thread"] = []string{fmt.Sprint(thread.Number)}

@@ -18,10 +18,10 @@ const (
 	digitBits = 11
 )
 
-// eachSortedMark visits the marks that keep accepts in order of time, or of core and then time.
+// eachSortedMark visits the marks that keep accepts in order of time, or of lane and then time.
 // Marks that tie stay in the order of their events. What does not fit in memory goes to a scratch file.
-func (in *source) eachSortedMark(byCore bool, keep func(*mark) bool, visit func(*mark)) error {
-	s := sorter{byCore: byCore, folder: in.scratch}
+func (in *source) eachSortedMark(byLane bool, keep func(*mark) bool, visit func(*mark)) error {
+	s := sorter{byLane: byLane, folder: in.scratch}
 	defer s.close()
 	err := in.eachMark(func(m *mark) {
 		if keep(m) {
@@ -40,7 +40,7 @@ func (in *source) eachSortedMark(byCore bool, keep func(*mark) bool, visit func(
 }
 
 type sorter struct {
-	byCore      bool
+	byLane      bool
 	marks       []mark
 	keys, spare []sortKey
 
@@ -69,9 +69,9 @@ func (s *sorter) drain(visit func(*mark)) {
 		s.keys = append(s.keys, sortKey{uint64(s.marks[i].time), i})
 	}
 	s.sortKeys()
-	if s.byCore {
+	if s.byLane {
 		for i := range s.keys {
-			s.keys[i].key = uint64(s.marks[s.keys[i].index].core)
+			s.keys[i].key = uint64(s.marks[s.keys[i].index].lane)
 		}
 		s.sortKeys()
 	}
@@ -141,8 +141,8 @@ type run struct {
 }
 
 func (s *sorter) before(a, b *run) bool {
-	if s.byCore && a.head.core != b.head.core {
-		return a.head.core < b.head.core
+	if s.byLane && a.head.lane != b.head.lane {
+		return a.head.lane < b.head.lane
 	}
 	return a.head.time < b.head.time || a.head.time == b.head.time && a.index < b.index
 }
