@@ -16,14 +16,14 @@ type encoder struct {
 	siteTable
 }
 
-func appendText(out []byte, record byte, text []byte) []byte {
-	return append(binary.AppendUvarint(append(out, record), uint64(len(text))), text...)
+func appendText(bytes []byte, record byte, text []byte) []byte {
+	return append(binary.AppendUvarint(append(bytes, record), uint64(len(text))), text...)
 }
 
 // Flush hands what has been recorded to the file, soon.
-func (c *encoder) Flush() {
-	c.stream.full <- c.chunk
-	c.chunk = <-c.stream.free
+func (out *encoder) Flush() {
+	out.stream.full <- out.chunk
+	out.chunk = <-out.stream.free
 }
 
 // record is room for one event. A place in it is a byte, which spares all checks of bounds.
@@ -40,29 +40,29 @@ func (r *record) put(at uint8, number uint64) uint8 {
 func zigzag[N sim.Time | int64](number N) uint64 { return uint64(number<<1 ^ number>>63) }
 
 // begin counts an event, and returns its record and the time since the last.
-func (c *encoder) begin(at sim.Time) (r *record, step uint64) {
-	r, step = (*record)(c.bytes[len(c.bytes):cap(c.bytes)]), zigzag(at-c.time)
-	c.count, c.time = c.count+1, at
+func (out *encoder) begin(at sim.Time) (r *record, step uint64) {
+	r, step = (*record)(out.bytes[len(out.bytes):cap(out.bytes)]), zigzag(at-out.time)
+	out.count, out.time = out.count+1, at
 	return r, step
 }
 
-func (c *encoder) isFull() bool { return cap(c.bytes)-len(c.bytes) < len(record{}) }
+func (out *encoder) isFull() bool { return cap(out.bytes)-len(out.bytes) < len(record{}) }
 
-func (c *encoder) makeRoom() {
-	if len(c.bytes) >= chunkSize/2 {
-		c.Flush()
+func (out *encoder) makeRoom() {
+	if len(out.bytes) >= chunkSize/2 {
+		out.Flush()
 	}
-	c.bytes = slices.Grow(c.bytes, chunkSize)
+	out.bytes = slices.Grow(out.bytes, chunkSize)
 }
 
-func (c *encoder) end(size uint8) { c.bytes = c.bytes[:len(c.bytes)+int(size)] }
+func (out *encoder) end(size uint8) { out.bytes = out.bytes[:len(out.bytes)+int(size)] }
 
 // mark writes an event that has no more than a name and a site.
-func (c *encoder) mark(kind Kind, lane int32, at sim.Time, name Name, site SiteID) {
-	if c.isFull() {
-		c.makeRoom()
+func (out *encoder) mark(kind Kind, lane int32, at sim.Time, name Name, site SiteID) {
+	if out.isFull() {
+		out.makeRoom()
 	}
-	r, step := c.begin(at)
+	r, step := out.begin(at)
 	r[0], r[1] = byte(kind), 0
 	size := r.put(r.put(2, uint64(lane)), step)
 	if name != 0 {
@@ -71,14 +71,14 @@ func (c *encoder) mark(kind Kind, lane int32, at sim.Time, name Name, site SiteI
 	if site != 0 {
 		size, r[1] = r.put(size, uint64(site)), r[1]|hasSite
 	}
-	c.end(size)
+	out.end(size)
 }
 
-func (c *encoder) event(e *Event) {
-	if c.isFull() {
-		c.makeRoom()
+func (out *encoder) event(e *Event) {
+	if out.isFull() {
+		out.makeRoom()
 	}
-	r, step := c.begin(e.Time)
+	r, step := out.begin(e.Time)
 	size := r.put(r.put(2, uint64(e.Lane())), step)
 	var fields byte
 	if e.Duration != 0 {
@@ -88,7 +88,7 @@ func (c *encoder) event(e *Event) {
 		size, fields = r.put(size, zigzag(e.Time-e.Since)), fields|hasSince
 	}
 	if e.Cause != 0 {
-		size, fields = r.put(size, uint64(c.count-e.Cause)), fields|hasCause
+		size, fields = r.put(size, uint64(out.count-e.Cause)), fields|hasCause
 	}
 	if e.Size != 0 {
 		size, fields = r.put(size, e.Size), fields|hasSize
@@ -106,5 +106,5 @@ func (c *encoder) event(e *Event) {
 		size, fields = r.put(size, uint64(e.Site)), fields|hasSite
 	}
 	r[0], r[1] = byte(e.Kind), fields
-	c.end(size)
+	out.end(size)
 }

@@ -1,5 +1,5 @@
 // Package trace is the record of a run: its events, the Recorder that selects and
-// streams them, and the Reader of the file. It imports nothing else of coremesh.
+// streams them, and the Reader of the file.
 package trace
 
 import "github.com/coremesh/coremesh/sim"

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -125,8 +126,11 @@ func (s Selection) Validate(cores int) error {
 			return fmt.Errorf("cannot trace rank %d: the chip has ranks 0 to %d", r.Last, cores-1)
 		}
 	}
+	if s.From > sim.Horizon {
+		return fmt.Errorf("the window to trace begins after the longest run: let it begin by %v", sim.Horizon)
+	}
 	if s.From < 0 || s.End() <= s.From {
-		return fmt.Errorf("the window to trace is empty: let it end after it begins")
+		return errors.New("the window to trace is empty: let it end after it begins")
 	}
 	return nil
 }

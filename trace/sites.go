@@ -31,38 +31,38 @@ func newSiteTable(cores int) siteTable {
 }
 
 // Stack returns the site of the first of some addresses in a core's program. Each of the others is the call that has led to the one before.
-func (c *encoder) Stack(core int32, addresses []uint64) (site SiteID) {
+func (out *encoder) Stack(core int32, addresses []uint64) (site SiteID) {
 	for i := len(addresses) - 1; i >= 0; i-- {
-		site = c.site(core, addresses[i], site)
+		site = out.site(core, addresses[i], site)
 	}
 	return site
 }
 
-func (c *encoder) site(core int32, address uint64, caller SiteID) SiteID {
+func (out *encoder) site(core int32, address uint64, caller SiteID) SiteID {
 	if address == 0 {
 		return 0
 	}
-	key, recent := siteKey{address, c.programs[core], caller}, &c.recent[(address/2+61*uint64(caller))%uint64(len(c.recent))]
+	key, recent := siteKey{address, out.programs[core], caller}, &out.recent[(address/2+61*uint64(caller))%uint64(len(out.recent))]
 	if recent.siteKey == key {
 		return recent.id
 	}
-	id := c.siteIDs[key]
+	id := out.siteIDs[key]
 	switch {
-	case id == 0 && caller != 0 && len(c.siteIDs) >= maxStackedSites:
-		id = c.site(core, address, 0)
+	case id == 0 && caller != 0 && len(out.siteIDs) >= maxStackedSites:
+		id = out.site(core, address, 0)
 	case id == 0:
-		id = c.addSite(core, key)
+		id = out.addSite(core, key)
 	}
 	recent.siteKey, recent.id = key, id
 	return id
 }
 
-func (c *encoder) addSite(core int32, key siteKey) SiteID {
-	id, place := SiteID(len(c.siteIDs)+1), siteKey{address: key.address, program: key.program}
-	c.siteIDs[key] = id
-	c.sites = append(c.sites, newSite{len(c.bytes), core, siteRecord{Site{Address: key.address, Caller: key.caller}, c.located[place]}})
-	if c.located[place] == 0 {
-		c.located[place] = id
+func (out *encoder) addSite(core int32, key siteKey) SiteID {
+	id, place := SiteID(len(out.siteIDs)+1), siteKey{address: key.address, program: key.program}
+	out.siteIDs[key] = id
+	out.sites = append(out.sites, newSite{len(out.bytes), core, siteRecord{Site{Address: key.address, Caller: key.caller}, out.located[place]}})
+	if out.located[place] == 0 {
+		out.located[place] = id
 	}
 	return id
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -92,6 +93,17 @@ func TestSelectionCutsSpansAndWaits(t *testing.T) {
 	got := outline(read(t, recordFile(t, Selection{AllLevels, Cores{{1, 1}}, Window{30, 65}}, exchange)))
 	if want := "1 call MPI_Recv 30+0; 1 wait MPI_Recv 30+35; 1 end MPI_Recv 65+35; 1 finish  65+0"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAWindowMustBeginWithinTheLongestRun(t *testing.T) {
+	last := Selection{Levels: AllLevels, Window: Window{sim.Horizon, math.MaxInt64}}
+	if _, events := read(t, recordFile(t, last, exchange)); len(events) != 2 || events[0].Time != sim.Horizon {
+		t.Errorf("the last window has %+v", events)
+	}
+	last.From++
+	if err := last.Validate(2); err == nil || !strings.Contains(err.Error(), "longest run") {
+		t.Errorf("a later one gives %v", err)
 	}
 }
 
