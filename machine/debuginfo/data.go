@@ -22,6 +22,7 @@ type Data struct {
 	info     *Info
 	types    map[dwarf.Offset]*Type
 	contents map[*unit]*contents
+	locals   map[*dwarf.Entry][]local // by function
 }
 
 // contents is what a unit has outside its functions.
@@ -34,7 +35,7 @@ type contents struct {
 
 // NewData reads what file says about itself.
 func NewData(file *elf.File, arch *translate.Arch) *Data {
-	d := &Data{info: New(file, arch), types: map[dwarf.Offset]*Type{}, contents: map[*unit]*contents{}}
+	d := &Data{info: New(file, arch), types: map[dwarf.Offset]*Type{}, contents: map[*unit]*contents{}, locals: map[*dwarf.Entry][]local{}}
 	symbols, _ := file.Symbols() // a stripped file has none
 	d.objects = slices.DeleteFunc(symbols, func(s elf.Symbol) bool { return elf.ST_TYPE(s.Info) != elf.STT_OBJECT || s.Size == 0 })
 	slices.SortFunc(d.objects, func(a, b elf.Symbol) int {

@@ -1,6 +1,7 @@
 package debuginfo
 
 import (
+	"cmp"
 	"debug/elf"
 	"slices"
 
@@ -31,9 +32,12 @@ type frameState struct {
 	savedAt [Columns]int64
 }
 
-// sweep goes through one function in the order of its addresses.
+// sweep goes through one function in the order of its addresses, as far as it is asked.
 type sweep struct {
-	*text
+	decoder
+	// left is the code that it has yet to see.
+	left  cpu.Range
+	found []inferredRules
 	frameState
 	temporaries map[cpu.Reg]relative
 	// ahead holds the state at the targets of forward transfers.
@@ -49,31 +53,39 @@ type inferredRules struct {
 	known bool
 }
 
-func (t *text) inferRules(function elf.Symbol) (all []inferredRules) {
-	s := sweep{text: t, temporaries: map[cpu.Reg]relative{}, ahead: map[uint64]frameState{}}
+func (t *text) newSweep(function elf.Symbol) *sweep {
+	start := t.arch.CodeAddress(function.Value)
+	s := &sweep{
+		decoder: t.newDecoder(), left: cpu.Range{Start: start, End: start + cmp.Or(function.Size, labelSize)},
+		temporaries: map[cpu.Reg]relative{}, ahead: map[uint64]frameState{},
+	}
 	for reg := range s.registers {
 		s.registers[reg] = relative{known: true, base: cpu.Reg(reg)}
 	}
 	s.body = s.frameState
-	start, size := t.arch.CodeAddress(function.Value), function.Size
-	if size == 0 {
-		size = labelSize
-	}
-	for pc := start; pc-start < size; {
-		unit := t.unitAt(pc)
+	return s
+}
+
+// rulesUpTo returns at least those that start up to an address, in order.
+func (s *sweep) rulesUpTo(address uint64) []inferredRules {
+	for s.left.Start <= address && s.left.Start < s.left.End {
+		unit := s.unitAt(s.left.Start)
 		if unit == nil {
 			break
 		}
-		if rules, known := s.rules(); all == nil || all[len(all)-1].frameRules != rules || all[len(all)-1].known != known {
-			all = append(all, inferredRules{pc, rules, known})
+		rules, known := s.rules()
+		if last := len(s.found) - 1; last < 0 || s.found[last].frameRules != rules || s.found[last].known != known {
+			s.found = append(s.found, inferredRules{s.left.Start, rules, known})
 		}
 		s.run(unit)
-		if unit.End.Hint == ir.Call && unit.End.Kind == ir.Jump && !s.isConstant(t.arch.ReturnAddress) {
+		if unit.End.Hint == ir.Call && unit.End.Kind == ir.Jump && !s.isConstant(s.arch.ReturnAddress) {
 			s.runMillicode(unit.Edges[ir.Taken].PC)
+			unit = s.unitAt(s.left.Start)
 		}
-		pc = s.leave(unit)
+		s.left.Start = s.leave(unit)
+		delete(s.ahead, unit.PC())
 	}
-	return all
+	return s.found
 }
 
 func (s *sweep) run(unit *ir.Block) {

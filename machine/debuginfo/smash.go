@@ -2,6 +2,7 @@ package debuginfo
 
 import (
 	"debug/elf"
+	"math"
 	"slices"
 
 	"github.com/coremesh/coremesh/translate/ir"
@@ -93,7 +94,7 @@ func (u *Unwinder) fullestRules(function elf.Symbol) (fullest frameRules) {
 	u.lock.Lock()
 	defer u.lock.Unlock()
 	most := 0
-	for _, change := range u.inferRules(function) {
+	for _, change := range u.newSweep(function).rulesUpTo(math.MaxUint64) {
 		rules, known := u.rulesAt(change.start)
 		saved := 0
 		for _, distance := range rules.savedAt {
@@ -145,9 +146,9 @@ func (u *Unwinder) overrunStart(thread Thread, slot uint64) uint64 {
 
 // directCalls returns the site of the last call that a function makes of each other.
 func (t *text) directCalls(function elf.Symbol) map[uint64]uint64 {
-	sites, start := map[uint64]uint64{}, t.arch.CodeAddress(function.Value)
+	sites, start, code := map[uint64]uint64{}, t.arch.CodeAddress(function.Value), t.newDecoder()
 	for pc := start; pc-start < function.Size; {
-		unit := t.unitAt(pc)
+		unit := code.unitAt(pc)
 		if unit == nil {
 			break
 		}

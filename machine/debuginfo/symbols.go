@@ -94,13 +94,21 @@ func (t *text) codeAt(address uint64) []byte {
 	return nil
 }
 
-// unitAt lowers the instruction at an address. It returns nil where there is no code.
-func (t *text) unitAt(address uint64) *ir.Block {
-	code := t.codeAt(address)
+// decoder lowers single instructions of a text.
+type decoder struct {
+	*text
+	builder *ir.Builder
+}
+
+func (t *text) newDecoder() decoder { return decoder{t, ir.NewBuilder(t.arch.Word(), cpu.UnitCosts())} }
+
+// unitAt returns the instruction at an address, which lasts until the next call, or nil where there is no code.
+func (d decoder) unitAt(address uint64) *ir.Block {
+	code := d.codeAt(address)
 	if len(code) < minUnitSize {
 		return nil
 	}
-	return t.arch.Block(ir.NewBuilder(t.arch.Word(), cpu.UnitCosts()), code, address, translate.OneUnit)
+	return d.arch.Draft(d.builder, code, address, 0, translate.OneUnit)
 }
 
 // A unit's size is even, and at most maxUnitSize with its delay slot.
@@ -108,9 +116,9 @@ const minUnitSize, maxUnitSize = 2, 8
 
 // callBefore returns the call that would return to an address, or nil.
 func (t *text) callBefore(address uint64) *ir.Block {
-	address = t.arch.CodeAddress(address)
+	address, code := t.arch.CodeAddress(address), t.newDecoder()
 	for size := uint64(minUnitSize); size <= maxUnitSize; size += minUnitSize {
-		if unit := t.unitAt(address - size); unit != nil && unit.End.Hint == ir.Call && unit.Edges[ir.Next].PC == address {
+		if unit := code.unitAt(address - size); unit != nil && unit.End.Hint == ir.Call && unit.Edges[ir.Next].PC == address {
 			return unit
 		}
 	}

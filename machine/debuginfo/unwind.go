@@ -34,9 +34,9 @@ type Unwinder struct {
 	// recent spares most look-ups in steps, and their lock.
 	recent [1024]atomic.Pointer[step]
 
-	lock     sync.Mutex
-	steps    map[uint64]*step
-	inferred map[uint64][]inferredRules // by function
+	lock   sync.Mutex
+	steps  map[uint64]*step
+	sweeps map[uint64]*sweep // by function
 }
 
 // step is what it takes to go from an address to its function's caller.
@@ -59,7 +59,7 @@ type frame struct {
 
 // NewUnwinder reads a file's code, symbols and call frame information.
 func NewUnwinder(file *elf.File, arch *translate.Arch) *Unwinder {
-	u := &Unwinder{text: readText(file, arch), steps: map[uint64]*step{}, inferred: map[uint64][]inferredRules{}}
+	u := &Unwinder{text: readText(file, arch), steps: map[uint64]*step{}, sweeps: map[uint64]*sweep{}}
 	for _, name := range []string{".debug_frame", runtimeFrames} {
 		if section := file.Section(name); section != nil {
 			u.entries = append(u.entries, parseFrameTable(section, arch)...)
@@ -188,10 +188,10 @@ func (u *Unwinder) rulesAt(address uint64) (frameRules, bool) {
 	if function.Name == "" {
 		return frameRules{}, false
 	}
-	if u.inferred[function.Value] == nil {
-		u.inferred[function.Value] = u.inferRules(function)
+	if u.sweeps[function.Value] == nil {
+		u.sweeps[function.Value] = u.newSweep(function)
 	}
-	for _, rules := range slices.Backward(u.inferred[function.Value]) {
+	for _, rules := range slices.Backward(u.sweeps[function.Value].rulesUpTo(address)) {
 		if rules.start <= address {
 			return rules.frameRules, rules.known
 		}

@@ -119,32 +119,67 @@ func (d *Data) readSite(address uint64) *Site {
 	site.Globals = c.globals
 	for _, function := range c.functions.at(address) {
 		if base, _ := function.Val(dwarf.AttrFrameBase).([]byte); slices.Equal(base, []byte{opFrameAddress}) {
-			d.addLocals(site, u, info.walkFrom(function.Offset), true, 0)
+			d.addLocals(site, u, function)
 		}
 	}
 	return site
 }
 
-func (d *Data) addLocals(site *Site, u *unit, block *walk, inScope bool, depth int) {
-	holdsSite := func(r [2]uint64) bool { return r[0] <= site.Address && site.Address < r[1] }
-	for entry := range block.children {
+// local is a function's variable, apart from any site.
+type local struct {
+	Variable
+	entry *dwarf.Entry
+	block *block // nil for the function's own
+}
+
+// block is a lexical one or an inlined call.
+type block struct {
+	ranges [][2]uint64
+	outer  *block
+}
+
+func (b *block) holds(address uint64) bool {
+	return b == nil || slices.ContainsFunc(b.ranges, func(r [2]uint64) bool { return r[0] <= address && address < r[1] }) && b.outer.holds(address)
+}
+
+func (d *Data) addLocals(site *Site, u *unit, function *dwarf.Entry) {
+	locals, known := d.locals[function]
+	if !known {
+		locals = d.appendLocals(nil, d.info.walkFrom(function.Offset), nil, 0)
+		d.locals[function] = locals
+	}
+	for i := range locals {
+		l := &locals[i]
+		expression, inScope := d.expressionAt(l.entry, u, site.Address), l.block.holds(site.Address)
+		if expression == nil && !inScope {
+			continue
+		}
+		v := l.Variable
+		v.expression, v.InScope = expression, inScope
+		for _, dimension := range v.Type.bounds {
+			v.bounds = append(v.bounds, d.readBound(dimension, u, site.Address))
+		}
+		site.Locals = append(site.Locals, &v)
+	}
+}
+
+func (d *Data) appendLocals(locals []local, w *walk, within *block, depth int) []local {
+	if depth > maxTypeDepth {
+		return locals
+	}
+	for entry := range w.children {
 		switch entry.Tag {
 		case dwarf.TagVariable, dwarf.TagFormalParameter:
 			v := d.readVariable(entry)
-			v.InScope, v.Dummy = inScope, entry.Tag == dwarf.TagFormalParameter && d.isFortran(entry.Offset)
-			v.expression = d.expressionAt(entry, u, site.Address)
-			for _, dimension := range v.Type.bounds {
-				v.bounds = append(v.bounds, d.readBound(dimension, u, site.Address))
-			}
-			if v.expression != nil || inScope {
-				site.Locals = append(site.Locals, v)
-			}
-		case dwarf.TagLexDwarfBlock, dwarf.TagInlinedSubroutine, dwarf.TagCommonDwarfBlock:
-			if depth < maxTypeDepth {
-				d.addLocals(site, u, block, inScope && (entry.Tag == dwarf.TagCommonDwarfBlock || slices.ContainsFunc(d.info.rangesOf(entry), holdsSite)), depth+1)
-			}
+			v.Dummy = entry.Tag == dwarf.TagFormalParameter && d.isFortran(entry.Offset)
+			locals = append(locals, local{*v, entry, within})
+		case dwarf.TagCommonDwarfBlock:
+			locals = d.appendLocals(locals, w, within, depth+1)
+		case dwarf.TagLexDwarfBlock, dwarf.TagInlinedSubroutine:
+			locals = d.appendLocals(locals, w, &block{d.info.rangesOf(entry), within}, depth+1)
 		}
 	}
+	return locals
 }
 
 // readBound knows only the arrays of C, which start at 0.
