@@ -55,10 +55,10 @@ func (v *versions) armedFor(r *machine.Resume) *blockcache.Cache {
 	if v.current {
 		return v.armed
 	}
-	wanted := slices.Collect(maps.Keys(r.Breakpoints))
-	lacks := func(address uint64) bool { return !slices.Contains(v.traps.Breakpoints, address) }
-	if v.armed == nil || slices.ContainsFunc(wanted, lacks) || !slices.Equal(v.traps.Watchpoints, r.Watchpoints) {
-		breakpoints := slices.Concat(v.traps.Breakpoints, slices.DeleteFunc(wanted, func(address uint64) bool { return !lacks(address) }))
+	breakpoints := slices.AppendSeq(slices.Clone(v.traps.Breakpoints), maps.Keys(r.Breakpoints))
+	slices.Sort(breakpoints)
+	breakpoints = slices.Compact(breakpoints)
+	if v.armed == nil || len(breakpoints) > len(v.traps.Breakpoints) || !slices.Equal(v.traps.Watchpoints, r.Watchpoints) {
 		v.disarm()
 		v.traps = instrument.Traps{Breakpoints: breakpoints, Watchpoints: r.Watchpoints}
 		v.armed = v.base.With(v.traps)

@@ -116,10 +116,11 @@ func (s *session) query(packet string) string {
 	case "qC":
 		return "QC" + s.idOf(s.selected)
 	case "qfThreadInfo":
-		s.threads = ""
+		var list strings.Builder
 		for c := range s.eachThread {
-			s.threads += "," + s.idOf(c)
+			list.WriteString("," + s.idOf(c))
 		}
+		s.threads = list.String()
 		return s.moreThreads()
 	case "qsThreadInfo":
 		return s.moreThreads()

@@ -54,12 +54,12 @@ func (s *session) changeTrap(insert bool, request string) string {
 
 func (s *session) changeBreakpoint(insert bool, address uint64, conditions string) string {
 	expressions, ok := parseExpressions(conditions)
-	switch {
+	switch _, replaces := s.breakpoints[address]; {
 	case !ok:
 		return malformed
 	case !insert:
 		delete(s.breakpoints, address)
-	case len(s.breakpoints) == maxBreakpoints:
+	case len(s.breakpoints) == maxBreakpoints && !replaces:
 		return noRoom
 	default:
 		s.breakpoints[address] = breakpoint{s.unitStart(address), expressions}
