@@ -82,11 +82,12 @@ func (c *coreTime) endAs(unfinished result.Unfinished, outcome machine.Outcome) 
 
 // Of returns the account of a whole run.
 func Of(result *platform.Result) Account {
-	return settle(result.Time, result.NetworkTime, coresOf(result))
+	return settle(result.Time, result.NetworkTime, countedTimes(result))
 }
 
-func coresOf(result *platform.Result) []coreTime {
-	cores, speeds := make([]coreTime, len(result.Cores)), speedsOf(&result.Setup, result, len(result.Cores))
+func countedTimes(result *platform.Result) []coreTime {
+	groups := groupsOf(&result.Setup, len(result.Cores))
+	cores, speeds := make([]coreTime, len(result.Cores)), groups.speeds(result)
 	for id := range result.Cores {
 		c := &result.Cores[id]
 		cores[id] = coreTime{
@@ -96,7 +97,7 @@ func coresOf(result *platform.Result) []coreTime {
 		cores[id].endAs(c.Unfinished, result.Outcome)
 		cores[id].stalls = countedStalls(c, cores[id].computing)
 	}
-	addThreads(cores, &result.Setup, threadsOf(result.Threads))
+	addThreads(cores, groups, threadsOf(result.Threads))
 	return cores
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/tools/internal/sheet"
 	"github.com/coremesh/coremesh/tools/internal/words"
@@ -113,7 +112,10 @@ func (r *Run) balanceCauses(pools pools) (causes []cause) {
 	for _, p := range phases {
 		v := r.judge(p)
 		if _, known := indexes[v]; !known {
-			name := map[bool]string{false: "imbalance", true: "dependencies"}[v.shape == inTurn]
+			name := "imbalance"
+			if v.shape == inTurn {
+				name = "dependencies"
+			}
 			indexes[v], causes = len(causes), append(causes, cause{name: name, explain: func() Finding { return r.balanceFinding(v.shape, p) }})
 		}
 		loss := pools.uneven * p.loss / max(gross, 1)
@@ -250,19 +252,8 @@ func (r *Run) slowCore(rank int32) string {
 	if speed > 0.95 {
 		return ""
 	}
-	if own, other := groupOf(r.Setup, rank).Clock, groupOf(r.Setup, fastest).Clock; own < other {
+	if own, other := r.groups[rank].Clock, r.groups[fastest].Clock; own < other {
 		return fmt.Sprintf(" Its clock is %v, and the fastest core's is %v.", own, other)
 	}
 	return fmt.Sprintf(" Its core is %.2f times as fast as the fastest.", speed)
-}
-
-func groupOf(setup *platform.Setup, rank int32) *platform.CoreGroup {
-	for i := range setup.Platform.Cores {
-		group := &setup.Platform.Cores[i]
-		rank -= int32(group.Count)
-		if rank < 0 {
-			return group
-		}
-	}
-	return &platform.CoreGroup{}
 }

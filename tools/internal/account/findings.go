@@ -168,7 +168,7 @@ func (r *Run) littleLoss() Finding {
 	switch {
 	case r.Span() == 0:
 		return Finding{Title: "Nothing happened in the time that is recorded"}
-	case len(r.Cores) == 1 && coresOfRank(r.Setup, 0) == 1:
+	case len(r.Cores) == 1 && r.groups.coresOf(0) == 1:
 		return Finding{Title: "There is only one core", Evidence: strings.Replace(f.Evidence, "The mean rank", "It", 1)}
 	case words.Ratio(r.Remainder.Loss, r.Span()) >= Notable:
 		f.Title = "Small losses add up to " + r.Share(r.Remainder.Loss)

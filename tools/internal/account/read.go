@@ -48,7 +48,7 @@ func read(path string) (_ *Run, err error) {
 	if r.whole != nil && !r.IsPartial() {
 		r.Result = r.whole
 	}
-	r.bySamples = r.CallTree.Samples >= enoughSamples
+	r.groups, r.bySamples = groupsOf(r.Setup, len(r.Cores)), r.CallTree.Samples >= enoughSamples
 	r.settle()
 	return r, nil
 }

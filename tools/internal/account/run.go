@@ -39,8 +39,9 @@ type Run struct {
 
 	// whole is the result, whatever is recorded. It is nil if the trace was cut short, or is of the host.
 	whole *platform.Result
-	// times goes by core.
-	times []coreTime
+	// These go by rank.
+	times  []coreTime
+	groups groups
 	// bySamples says that there are enough to tell stalls apart.
 	bySamples bool
 }
@@ -94,7 +95,7 @@ func (r *Run) IsPartial() bool {
 func (r *Run) settle() {
 	network := r.Path.Network
 	if r.Result != nil && (r.resultKnowsLibrary() || !r.knowsCalls()) {
-		r.times, network = coresOf(r.Result), r.Result.NetworkTime
+		r.times, network = countedTimes(r.Result), r.Result.NetworkTime
 	} else {
 		r.times = r.recordedTimes()
 	}
@@ -116,7 +117,7 @@ func (r *Run) settle() {
 }
 
 func (r *Run) recordedTimes() []coreTime {
-	times, speeds := make([]coreTime, len(r.Cores)), speedsOf(r.Setup, r.Result, len(r.Cores))
+	times, speeds := make([]coreTime, len(r.Cores)), r.groups.speeds(r.Result)
 	for _, id := range r.Ranks {
 		c, t, mean := &r.Cores[id], &times[id], r.meanCore(id)
 		*t = coreTime{computing: mean[profile.Computing], library: mean[profile.Library], tasks: c.Tasks, absent: r.End - c.End, speed: speeds[id]}
@@ -132,7 +133,7 @@ func (r *Run) recordedTimes() []coreTime {
 			}
 		}
 	}
-	addThreads(times, r.Setup, r.Threads)
+	addThreads(times, r.groups, r.Threads)
 	return times
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/coremesh/coremesh/machine"
-	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/sim"
 	"github.com/coremesh/coremesh/tools/internal/sheet"
 	"github.com/coremesh/coremesh/tools/internal/words"
@@ -24,10 +23,10 @@ func threadsOf(results []machine.ThreadResult) (threads []profile.Thread) {
 	return threads
 }
 
-// addThreads finds each rank's busiest thread. Setup may be nil.
-func addThreads(times []coreTime, setup *platform.Setup, threads []profile.Thread) {
+// addThreads finds each rank's busiest thread.
+func addThreads(times []coreTime, groups groups, threads []profile.Thread) {
 	for id := range times {
-		cores := coresOfRank(setup, int32(id))
+		cores := groups.coresOf(int32(id))
 		times[id].longest, times[id].siblings = times[id].computing*sim.Time(cores), cores-1
 	}
 	for i, t := range threads {
@@ -39,13 +38,6 @@ func addThreads(times []coreTime, setup *platform.Setup, threads []profile.Threa
 		}
 		times[t.Core].longest = max(times[t.Core].longest, t.Split[profile.Computing])
 	}
-}
-
-func coresOfRank(setup *platform.Setup, rank int32) int {
-	if setup == nil {
-		return 1
-	}
-	return max(groupOf(setup, rank).PerRank, 1)
 }
 
 // threadsOfRank relies on their order.
@@ -66,8 +58,8 @@ func (r *Run) meanCore(rank int32) (mean profile.Split) {
 		threads = []profile.Thread{{Split: r.Cores[rank].Split}}
 	}
 	for _, t := range threads {
-		mean[profile.Computing] += t.Split[profile.Computing] / sim.Time(coresOfRank(r.Setup, rank))
-		mean[profile.Library] += t.Split[profile.Library] / sim.Time(coresOfRank(r.Setup, rank))
+		mean[profile.Computing] += t.Split[profile.Computing] / sim.Time(r.groups.coresOf(rank))
+		mean[profile.Library] += t.Split[profile.Library] / sim.Time(r.groups.coresOf(rank))
 	}
 	return mean
 }
@@ -75,7 +67,7 @@ func (r *Run) meanCore(rank int32) (mean profile.Split) {
 // computingOf returns the time in which any of a rank's threads computes. Counts alone show only the thread that does the most.
 func (r *Run) computingOf(rank int32) sim.Time {
 	most := max(r.times[rank].computing, r.times[rank].longest)
-	if r.followsPath() && coresOfRank(r.Setup, rank) > 1 {
+	if r.followsPath() && r.groups.coresOf(rank) > 1 {
 		return max(most, r.Cores[rank].Split[profile.Computing])
 	}
 	return most
@@ -100,7 +92,7 @@ func (r *Run) idleCoresFinding(rank int32) Finding {
 		Title:  "A rank's cores are idle while some of its threads compute",
 		Advice: "Put more of the work into parallel regions and share it evenly, or use more ranks with fewer cores each.",
 	}
-	cores, threads := coresOfRank(r.Setup, rank), r.threadsOfRank(rank)
+	cores, threads := r.groups.coresOf(rank), r.threadsOfRank(rank)
 	f.Evidence = fmt.Sprintf("%s has %s and %s.", words.Capital(words.Rank(rank)), sheet.Counted(uint64(cores), "core"), sheet.Counted(uint64(max(len(threads), 1)), "thread"))
 	if len(threads) < cores {
 		f.Advice = "Start a thread for each core, as OpenMP does with -fopenmp, or use more ranks with fewer cores each."
@@ -117,7 +109,7 @@ func (r *Run) idleCoresFinding(rank int32) Finding {
 // BusyCores returns how many of the recorded ranks' cores run on average.
 func (r *Run) BusyCores() (busy float64) {
 	for _, id := range r.Ranks {
-		busy += words.Ratio(r.meanCore(id).Busy(), r.Span()) * float64(coresOfRank(r.Setup, id))
+		busy += words.Ratio(r.meanCore(id).Busy(), r.Span()) * float64(r.groups.coresOf(id))
 	}
 	return busy
 }

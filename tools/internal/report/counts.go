@@ -48,9 +48,12 @@ func (r *Report) wholeRun() *activity.Activity {
 func (r *Report) cycleTable(rows int) section {
 	var amounts []amount
 	for stall, cycles := range account.CyclesByStall(r.wholeRun()) {
-		name := map[trace.Stall]string{trace.NoStall: "issuing", trace.DCacheStall: "dcache misses and writes"}[trace.Stall(stall)]
-		if name == "" {
-			name = trace.Stall(stall).String()
+		name := trace.Stall(stall).String()
+		switch trace.Stall(stall) {
+		case trace.NoStall:
+			name = "issuing"
+		case trace.DCacheStall:
+			name = "dcache misses and writes"
 		}
 		amounts = append(amounts, amount{name, sheet.Count(cycles), float64(cycles)})
 	}

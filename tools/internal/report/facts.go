@@ -127,14 +127,8 @@ func (r *Report) assumptions() (facts []fact) {
 	if r.Setup == nil {
 		return []fact{{"Clock", "The host's own, so the times change from run to run, and include the cost of tracing."}}
 	}
-	first, chip := 0, r.Setup.Platform
-	for _, group := range chip.Cores {
-		name := fmt.Sprintf("Ranks %d-%d", first, first+group.Count-1)
-		if group.Count == 1 {
-			name = fmt.Sprint("Rank ", first)
-		}
-		facts, first = append(facts, fact{name, fmt.Sprintf("%s at %v. %s", group.ISA, group.Clock, cycleCosts(group))}), first+group.Count
-	}
+	chip := r.Setup.Platform
+	facts = coreFacts(chip.Cores)
 	n := chip.NoC
 	network := fmt.Sprintf("%s in the %s model at %v, with links of %d bits. A hop takes %d cycles in the router and %d on the link.",
 		n.Topology, n.Model, n.Clock, n.LinkWidth, n.RouterDelay, n.LinkDelay)
@@ -148,6 +142,26 @@ func (r *Report) assumptions() (facts []fact) {
 	}
 	facts = append(facts, r.extensionFacts()...)
 	return append(facts, fact{"Not modelled", omitted + ", and an operating system. The host's input and output take no time."})
+}
+
+// coreFacts has one for each run of groups that are described alike.
+func coreFacts(groups []platform.CoreGroup) (facts []fact) {
+	first, end := 0, 0
+	for _, group := range groups {
+		f := fact{Value: fmt.Sprintf("%s at %v. %s", group.ISA, group.Clock, cycleCosts(group))}
+		if last := len(facts) - 1; last >= 0 && facts[last].Value == f.Value {
+			facts = facts[:last]
+		} else {
+			first = end
+		}
+		end += group.Count
+		f.Name = fmt.Sprintf("Ranks %d-%d", first, end-1)
+		if end-first == 1 {
+			f.Name = fmt.Sprint("Rank ", first)
+		}
+		facts = append(facts, f)
+	}
+	return facts
 }
 
 func cycleCosts(group platform.CoreGroup) string {

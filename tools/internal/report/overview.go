@@ -33,9 +33,8 @@ func (r *Report) overview() overview {
 	for _, id := range r.Ranks {
 		clear(row)
 		for s := range r.Cores[id].Stretches(r.Start, r.End) {
-			s.Start, s.End = s.Start-r.Start, s.End-r.Start
-			spread(s, row, width)
-			spread(s, o.activity, o.activityWidth)
+			r.spread(s, row, width)
+			r.spread(s, o.activity, o.activityWidth)
 		}
 		for _, bin := range row {
 			computing := byte(255*words.Ratio(bin[profile.Computing], bin.Total()) + 0.5)
@@ -45,7 +44,9 @@ func (r *Report) overview() overview {
 	return o
 }
 
-func spread(s profile.Stretch, bins []profile.Split, width sim.Time) {
+// spread adds a stretch to bins that begin with the profile.
+func (r *Report) spread(s profile.Stretch, bins []profile.Split, width sim.Time) {
+	s.Start, s.End = s.Start-r.Start, s.End-r.Start
 	for bin := s.Start / width; s.Start < s.End; bin++ {
 		end := min(s.End, (bin+1)*width)
 		bins[bin][s.State] += end - s.Start

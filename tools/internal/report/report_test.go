@@ -137,13 +137,13 @@ func TestFirstFindingNamesThePlantedCause(t *testing.T) {
 }
 
 func TestASlowClockIsNamed(t *testing.T) {
-	chip := platform.NewChip(3)
-	chip.Cores = append(chip.Cores, platform.CoreGroup{Count: 1, Clock: 250 * sim.Megahertz, Cycles: map[string]int{"divide": 20}})
+	chip := platform.NewChip(1)
+	chip.Cores = append(chip.Cores, platform.CoreGroup{Count: 2}, platform.CoreGroup{Count: 1, Clock: 250 * sim.Megahertz, Cycles: map[string]int{"divide": 20}})
 	run := record(t, chip, trace.Selection{}, "planted.c", "even")
 	r := open(t, run.trace)
 	expectFirst(t, r, "Rank 3 is slow", "Its clock is 250MHz")
 	checkSums(t, r, run)
-	if text := r.Text(); !strings.Contains(text, "divide 20") || !strings.Contains(text, "Not modelled: An ideal core") {
+	if text := r.Text(); !strings.Contains(text, "Ranks 0-2: rv32") || !strings.Contains(text, "divide 20") || !strings.Contains(text, "Not modelled: An ideal core") {
 		t.Errorf("the costs are missing:\n%s", text)
 	}
 }

@@ -25,8 +25,7 @@ func (r *Report) threadStrips() (strips []threadStrip) {
 	for _, t := range r.Threads[:min(len(r.Threads), shownThreads)] {
 		bins := make([]profile.Split, r.Span()/width+1)
 		for s := range t.Stretches(r.Start, r.End) {
-			s.Start, s.End = s.Start-r.Start, s.End-r.Start
-			spread(s, bins, width)
+			r.spread(s, bins, width)
 		}
 		strip := threadStrip{Name: threadName(t)}
 		for _, bin := range bins {
