@@ -131,7 +131,7 @@ func FuzzDebugInformation(f *testing.F) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for i, d := range programs {
 		names, err := d.askEverything(d.content)
-		for _, want := range []string{"inlined", "grid::Cell<short>::at at described.cpp:15", "text", "short int[2][3]", "enum Side"} {
+		for _, want := range []string{"inlined", "grid::Cell<short>::at at described.cpp:16", "text", "short int[2][3]", "enum Side"} {
 			if !names[want] {
 				f.Fatalf("the intact program lacks %q among %v (%v)", want, names, err)
 			}

@@ -12,13 +12,17 @@ template <class T> struct Cell : Base {
         float real;
         unsigned bits;
     };
-    T at(int i) const volatile { return values[0][i]; }
+    T at(int i) const volatile {
+        return values[0][i];
+    }
 };
 typedef Cell<short> Short;
 Short first;
 } // namespace grid
 
-__attribute__((noipa)) int use(volatile void *memory) { return *(volatile char *)memory; }
+__attribute__((noipa)) int use(volatile void *memory) {
+    return *(volatile char *)memory;
+}
 
 __attribute__((noipa)) int descend(volatile grid::Short *cell, int depth) {
     long varying[depth + 1];
@@ -28,4 +32,6 @@ __attribute__((noipa)) int descend(volatile grid::Short *cell, int depth) {
     return use(varying) + use(text);
 }
 
-int main() { return descend(&grid::first, 2) + 1; }
+int main() {
+    return descend(&grid::first, 2) + 1;
+}
