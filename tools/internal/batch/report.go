@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/coremesh/coremesh/tools/internal/runs"
 	"github.com/coremesh/coremesh/tools/internal/sheet"
 )
@@ -87,7 +85,7 @@ func (b *Batch) Report(ctx context.Context, folder *runs.Folder, finished []*run
 	if err := folder.Publish(entries); err != nil {
 		return 0, err
 	}
-	_, err = fmt.Fprintf(out, "%s\n%d of %s passed.\n", overview(suites).Text(), len(b.rows)-failed, english.Plural(len(b.rows), "run", ""))
+	_, err = fmt.Fprintf(out, "%s\n%s of %s passed.\n", overview(suites).Text(), sheet.Count(uint64(len(b.rows)-failed)), sheet.Counted(uint64(len(b.rows)), "run"))
 	return failed, err
 }
 
