@@ -2,14 +2,17 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"regexp"
 	"strings"
-	"unicode"
 )
 
 // header is a C header in the making.
@@ -17,6 +20,10 @@ type header struct {
 	bytes.Buffer
 	prefix string
 	info   types.Info
+
+	positions *token.FileSet
+	// refusals are the declarations that C would understand otherwise than Go.
+	refusals []error
 }
 
 func generate(prefix, output string, sources []string) ([]byte, error) {
@@ -30,8 +37,9 @@ func generate(prefix, output string, sources []string) ([]byte, error) {
 		}
 		files, names = append(files, file), append(names, filepath.Base(source))
 	}
-	h := header{prefix: prefix, info: types.Info{Defs: map[*ast.Ident]types.Object{}}}
-	// Only the constants' values are needed, and these do not depend on other files.
+	h := header{prefix: prefix, positions: positions}
+	h.info = types.Info{Defs: map[*ast.Ident]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{}}
+	// The rest of the package is absent, so there are errors. Those that matter leave a value or a type unknown.
 	lenient := types.Config{Error: func(error) {}}
 	_, _ = lenient.Check(prefix, positions, files, &h.info)
 
@@ -46,7 +54,7 @@ func generate(prefix, output string, sources []string) ([]byte, error) {
 		}
 	}
 	h.WriteString("\n#endif\n")
-	return h.Bytes(), nil
+	return h.Bytes(), errors.Join(h.refusals...)
 }
 
 func (h *header) group(group *ast.GenDecl) {
@@ -56,38 +64,63 @@ func (h *header) group(group *ast.GenDecl) {
 	for _, spec := range group.Specs {
 		switch spec := spec.(type) {
 		case *ast.ValueSpec:
-			if constant, ok := h.info.Defs[spec.Names[0]].(*types.Const); ok {
-				fmt.Fprintf(h, "#define %s %s%s\n", h.macro(constant.Name()), literal(spec, constant), comment(" ", spec.Comment, ""))
-			}
+			h.constants(spec)
 		case *ast.TypeSpec:
 			if record, ok := spec.Type.(*ast.StructType); ok {
 				fmt.Fprintf(h, "\n%sstruct %s_%s {\n", comment("", group.Doc, "\n"), h.prefix, snake(spec.Name.Name))
-				for _, field := range record.Fields.List {
-					fmt.Fprintf(h, "    %s;%s\n", h.field(snake(field.Names[0].Name), field.Type), comment(" ", field.Comment, ""))
-				}
+				h.fields(record)
 				h.WriteString("};\n")
 			}
 		}
 	}
 }
 
-// literal keeps the spelling of a constant that is written as a plain number.
-func literal(spec *ast.ValueSpec, constant *types.Const) string {
-	if len(spec.Values) == 1 {
-		if number, ok := spec.Values[0].(*ast.BasicLit); ok {
-			return number.Value
+func (h *header) refuse(node ast.Node, reason string) {
+	h.refusals = append(h.refusals, fmt.Errorf("%v: %s", h.positions.Position(node.Pos()), reason))
+}
+
+func (h *header) constants(spec *ast.ValueSpec) {
+	for i, name := range spec.Names {
+		declared, isConstant := h.info.Defs[name].(*types.Const)
+		if !isConstant || name.Name == "_" {
+			continue
+		}
+		if kind := declared.Val().Kind(); kind != constant.Int && kind != constant.String {
+			h.refuse(name, name.Name+" must be an integer or a string that follows from the given files alone")
+		}
+		value := declared.Val().ExactString()
+		if strings.HasPrefix(value, "-") {
+			value = "(" + value + ")"
+		} else if i < len(spec.Values) {
+			value = cmp.Or(spelling(spec.Values[i]), value)
+		}
+		fmt.Fprintf(h, "#define %s %s%s\n", h.macro(name.Name), value, comment(" ", spec.Comment, ""))
+	}
+}
+
+// spelling returns a hexadecimal number as it is written, and nothing for any other expression.
+func spelling(value ast.Expr) string {
+	number, ok := value.(*ast.BasicLit)
+	if !ok || !strings.HasPrefix(strings.ToLower(number.Value), "0x") {
+		return ""
+	}
+	return strings.ReplaceAll(number.Value, "_", "")
+}
+
+func (h *header) fields(record *ast.StructType) {
+	for _, field := range record.Fields.List {
+		if len(field.Names) == 0 {
+			h.refuse(field, "a field needs a name")
+		}
+		for _, name := range field.Names {
+			fmt.Fprintf(h, "    %s;%s\n", h.field(snake(name.Name), field.Type), comment(" ", field.Comment, ""))
 		}
 	}
-	value := constant.Val().ExactString()
-	if strings.HasPrefix(value, "-") {
-		return "(" + value + ")"
-	}
-	return value
 }
 
 func (h *header) field(name string, typ ast.Expr) string {
-	if array, ok := typ.(*ast.ArrayType); ok {
-		return h.field(name+"["+h.macro(types.ExprString(array.Len))+"]", array.Elt)
+	if array, ok := typ.(*ast.ArrayType); ok && array.Len != nil {
+		return h.field(name+"["+h.length(array.Len)+"]", array.Elt)
 	}
 	switch strings.TrimPrefix(types.ExprString(typ), "mpip.") {
 	case "Word":
@@ -95,25 +128,38 @@ func (h *header) field(name string, typ ast.Expr) string {
 	case "Long":
 		return "mpip_long " + name
 	}
+	if known := h.info.TypeOf(typ); known == nil || !types.Identical(known.Underlying(), types.Typ[types.Uint8]) {
+		h.refuse(typ, types.ExprString(typ)+" has no layout that all cores share: use bytes, mpip.Word or mpip.Long")
+	}
 	return "uint8_t " + name
+}
+
+// length keeps the name of an array's length, if it has one.
+func (h *header) length(length ast.Expr) string {
+	value := h.info.Types[length].Value
+	if value == nil {
+		h.refuse(length, "the length must follow from the given files alone")
+		return ""
+	}
+	if name, ok := length.(*ast.Ident); ok {
+		return h.macro(name.Name)
+	}
+	return value.ExactString()
 }
 
 func (h *header) macro(name string) string { return strings.ToUpper(h.prefix + "_" + snake(name)) }
 
+// snake parts the words of a name such as maxDMASize.
 func snake(name string) string {
-	var words strings.Builder
-	for i, letter := range name {
-		if i > 0 && unicode.IsUpper(letter) {
-			words.WriteByte('_')
-		}
-		words.WriteRune(unicode.ToLower(letter))
+	for _, boundary := range []string{`(\P{Lu})(\p{Lu})`, `(\p{Lu})(\p{Lu}\p{Ll})`} {
+		name = regexp.MustCompile(boundary).ReplaceAllString(name, "${1}_$2")
 	}
-	return words.String()
+	return strings.ToLower(name)
 }
 
 func comment(before string, text *ast.CommentGroup, after string) string {
 	if text.Text() == "" {
 		return ""
 	}
-	return before + "/* " + strings.ReplaceAll(strings.TrimSpace(text.Text()), "\n", "\n * ") + " */" + after
+	return before + "/* " + strings.NewReplacer("\n", "\n * ", "*/", "* /").Replace(strings.TrimSpace(text.Text())) + " */" + after
 }

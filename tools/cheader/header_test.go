@@ -41,3 +41,37 @@ func checkHeader(t *testing.T, folder string, args []string) {
 		t.Errorf("%s is out of date; run go generate ./... (read error: %v)", args[1], err)
 	}
 }
+
+func headerOf(t *testing.T, declarations string) (string, error) {
+	source := filepath.Join(t.TempDir(), "map.go")
+	if err := os.WriteFile(source, []byte("package p\n"+declarations), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	text, err := generate("p", "map.h", []string{source})
+	return string(text), err
+}
+
+func TestGoIsSpelledAsC(t *testing.T) {
+	for declarations, want := range map[string]string{
+		"const base = 0xD000_0000":                "#define P_BASE 0xD0000000\n",
+		"const a, b, c = 0o17, 0b11, 1_000":       "#define P_A 15\n#define P_B 3\n#define P_C 1000\n",
+		"const (_ = iota; maxDMASize)":            "\n\n#define P_MAX_DMA_SIZE 1\n",
+		"const a = 1 // */":                       "1 /* * / */",
+		"type job struct{ from, to [2 * 2]byte }": "uint8_t from[4];\n    uint8_t to[4];\n",
+	} {
+		if got, err := headerOf(t, declarations); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%s gives\n%s%v", declarations, got, err)
+		}
+	}
+}
+
+func TestWhatCWouldMisreadIsRefused(t *testing.T) {
+	for _, declarations := range []string{
+		"const a = elsewhere + 1", "const a = 3.0 / 2", "type job struct{ size uint32 }", "type job struct{ data []byte }",
+		"type job struct{ when sim.Time }", "type job struct{ byte }", "type job struct{ data [elsewhere]byte }",
+	} {
+		if _, err := headerOf(t, declarations); err == nil || !strings.Contains(err.Error(), "map.go:2:") {
+			t.Errorf("%s gives %v", declarations, err)
+		}
+	}
+}

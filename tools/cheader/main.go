@@ -3,8 +3,8 @@
 //
 //	cheader PREFIX OUTPUT FILE.go...
 //
-// A struct's fields are bytes, named byte types, arrays of those, or MPIP's Word
-// and Long.
+// Constants are integers or strings. A struct's fields are bytes, named byte types, MPIP's
+// Word and Long, or arrays of those. Anything else is refused.
 package main
 
 import (
