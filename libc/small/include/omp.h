@@ -2,7 +2,7 @@
 #ifndef _OMP_H
 #define _OMP_H
 
-#define __NO_OPENMP __attribute__((__error__("OpenMP is not available: use more ranks instead")))
+#define __NO_OPENMP __attribute__((__error__("OpenMP is not available: build with --isa rv64")))
 
 void omp_set_num_threads(int) __NO_OPENMP;
 int omp_get_num_threads(void) __NO_OPENMP;

@@ -1,4 +1,4 @@
-/* A core runs one thread. Shared headers often include this one all the same, so it has the types,
+/* This library has one thread. Shared headers often include this one all the same, so it has the types,
    and only a call is an error. */
 #ifndef _PTHREAD_H
 #define _PTHREAD_H
@@ -12,7 +12,7 @@ typedef int pthread_attr_t, pthread_mutex_t, pthread_mutexattr_t, pthread_cond_t
 #define PTHREAD_MUTEX_INITIALIZER 0
 #define PTHREAD_COND_INITIALIZER 0
 
-#define __NO_THREADS __attribute__((__error__("threads are not available: use more ranks instead")))
+#define __NO_THREADS __attribute__((__error__("threads are not available: build with --isa rv64")))
 
 int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) __NO_THREADS;
 int pthread_join(pthread_t, void **) __NO_THREADS;

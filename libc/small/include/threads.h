@@ -1,1 +1,1 @@
-#error "threads are not available: a simulated core runs one thread, so use more ranks instead"
+#error "threads are not available: build with --isa rv64"

@@ -45,7 +45,7 @@ REPLACEABLE long sysconf(int name) {
         return 1;
     case _SC_HOST_NAME_MAX:
         return sizeof((struct utsname){0}.nodename) - 1;
-    case _SC_LEVEL1_DCACHE_LINESIZE: /* there is no cache, but programs align by this */
+    case _SC_LEVEL1_DCACHE_LINESIZE: /* whatever the core's cache: programs align by this */
         return 64;
     default:
         errno = EINVAL;

@@ -4,8 +4,6 @@
 
 #include "../linux.h"
 
-#include <errno.h>
-
 struct cookie_stream {
     FILE stream;
     void *cookie;
@@ -35,10 +33,8 @@ int __cookie_close(FILE *stream) {
 }
 
 REPLACEABLE FILE *fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
-    if (!*mode || !strchr("rwa", *mode)) {
-        errno = EINVAL;
+    if (!__stream_check_mode(mode))
         return NULL;
-    }
     size_t extra = sizeof(struct cookie_stream) - sizeof(FILE);
     struct cookie_stream *file = (struct cookie_stream *)__stream_new(COOKIE_FILE, mode, extra);
     if (!file)

@@ -7,11 +7,16 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
+bool __stream_check_mode(const char *mode) {
+    if (*mode && strchr("rwa", *mode))
+        return true;
+    errno = EINVAL;
+    return false;
+}
+
 static int open_file(const char *path, const char *mode) {
-    if (!*mode || !strchr("rwa", *mode)) {
-        errno = EINVAL;
+    if (!__stream_check_mode(mode))
         return -1;
-    }
     int flags = strchr(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
     if (*mode != 'r')
         flags |= O_CREAT | (*mode == 'w' ? O_TRUNC : O_APPEND) | (strchr(mode, 'x') ? O_EXCL : 0);
@@ -44,6 +49,8 @@ FILE *__stream_new(int fd, const char *mode, size_t extra) {
 }
 
 REPLACEABLE FILE *fdopen(int fd, const char *mode) {
+    if (!__stream_check_mode(mode) || (__linux_seek(fd, 0, SEEK_CUR) < 0 && errno == EBADF))
+        return NULL;
     return __stream_new(fd, mode, 0);
 }
 

@@ -29,6 +29,9 @@ struct __file {
 
 extern FILE *__open_streams;
 
+/* Says whether this is a mode of fopen, and else sets errno. */
+bool __stream_check_mode(const char *mode);
+
 /* Makes a stream with extra bytes after the FILE. */
 FILE *__stream_new(int fd, const char *mode, size_t extra);
 

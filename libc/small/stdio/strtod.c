@@ -140,6 +140,16 @@ static bool starts_number(const char *text, bool hexadecimal) {
     return hexadecimal ? isxdigit(*text) : is_digit(*text);
 }
 
+/* Passes over the (characters) that may follow nan. */
+static const char *after_payload(const char *text) {
+    if (*text != '(')
+        return text;
+    const char *end = text + 1;
+    while (isalnum(*end) || *end == '_')
+        end++;
+    return *end == ')' ? end + 1 : text;
+}
+
 /* Parses a number without its sign. Leaves the text where it is if there is none. */
 static double parse_magnitude(const char **text, double (*nearest)(const struct decimal *)) {
     char storage[STORAGE];
@@ -154,7 +164,8 @@ static double parse_magnitude(const char **text, double (*nearest)(const struct 
         *text += strncasecmp(*text, "infinity", 8) == 0 ? 8 : 3;
         return INFINITY;
     } else {
-        *text += strncasecmp(*text, "nan", 3) == 0 ? 3 : 0;
+        if (strncasecmp(*text, "nan", 3) == 0)
+            *text = after_payload(*text + 3);
         return NAN;
     }
     return number.count ? nearest(&number) : 0;

@@ -78,6 +78,9 @@ static void parse_edges(void) {
                                         "0x1p5000",
                                         "infinit",
                                         "+.e1",
+                                        "nan()x",
+                                        "NAN(a_1)",
+                                        "nan(a",
                                         "000.00012e4",
                                         "1.2.3"};
     const char *const *text;

@@ -80,6 +80,7 @@ int main(void) {
     refuse("absent", "r");
     refuse("data", "wx");
     refuse("data", "q");
+    printf("%d %d %d\n", !fdopen(-1, "w"), !fdopen(77, "r"), !fdopen(1, "q"));
 
     FILE *file = fopen("data", "r");
     printf("%d", fputc('x', file));
