@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/coremesh/coremesh/internal/hostio"
 )
 
 // FlagsVariable names the environment variable that holds further flags of `coremesh run`.
@@ -157,7 +159,7 @@ func behindLibtool(path string) string {
 	if _, err := os.Stat(program); err != nil {
 		return path
 	}
-	script, _ := os.ReadFile(path)
+	script := hostio.StartOf(path, 4096)
 	if !strings.Contains(string(script), " - temporary wrapper script for .libs/"+name+"\n") {
 		return path
 	}

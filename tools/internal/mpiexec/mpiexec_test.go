@@ -78,6 +78,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"-ppn 4 a": "-ppn does not set", "--host x,y a": "--host does not set", "--map-by ppr:2:node a": "add -n",
 		"--stdin 1 a": "rank 0", "--timeout soon a": "seconds", "--mca mca_base_env_list A=1 a": "-x NAME",
 		"--app loop": "loop:2", "--app empty": "no program", "--app absent": "cannot read", "--app empty a": "both",
+		"--app /dev/zero": "at most 4 MiB",
 	} {
 		if _, err := Parse(strings.Fields(line), nil); err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("%q gives %v, want %q", line, err, phrase)

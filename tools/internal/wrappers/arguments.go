@@ -2,13 +2,14 @@ package wrappers
 
 import (
 	"debug/elf"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/coremesh/coremesh/internal/hostio"
 )
 
 // An argument of a compiler is one word, or an option that matters here and its value.
@@ -38,9 +39,10 @@ func expand(word string) []string {
 	if !names {
 		return []string{word}
 	}
-	text, err := os.ReadFile(path)
-	words, errSplit := shellquote.Split(string(text))
-	if err != nil || errSplit != nil {
+	const limit = 16 << 20
+	text := hostio.StartOf(path, limit)
+	words, err := shellquote.Split(string(text))
+	if err != nil || len(text) == 0 || len(text) == limit {
 		return []string{word}
 	}
 	return words
@@ -90,7 +92,7 @@ func (args arguments) withoutOtherMPI() (kept arguments) {
 }
 
 func isInstalledMPI(header string) bool {
-	return regexp.MustCompile(`(?m)^#\s*define\s+(MPICH_VERSION|OMPI_MAJOR_VERSION)\s`).Match(startOf(header, 1<<20))
+	return regexp.MustCompile(`(?m)^#\s*define\s+(MPICH_VERSION|OMPI_MAJOR_VERSION)\s`).Match(hostio.StartOf(header, 1<<20))
 }
 
 // isInstalledLibrary tells MPI's library from a project's own, or an output, of the same name.
@@ -98,5 +100,5 @@ func isInstalledLibrary(arg argument) bool {
 	if strings.HasPrefix(arg[0], "-") {
 		return strings.HasPrefix(arg[0], "-l")
 	}
-	return isSigned(arg[0]) || string(startOf(arg[0], int64(len(elf.ELFMAG)))) == elf.ELFMAG // which the wrappers' libraries never are
+	return isSigned(arg[0]) || string(hostio.StartOf(arg[0], len(elf.ELFMAG))) == elf.ELFMAG // which the wrappers' libraries never are
 }

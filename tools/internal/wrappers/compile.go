@@ -27,11 +27,9 @@ type Compilation struct {
 // questions, keeps out the host's MPI, and makes programs that start by themselves.
 func (c Compilation) Run(words []string) error {
 	args := readArguments(words)
-	for _, arg := range args {
-		if text, isQuestion := c.answer(c.language(), arg[0]); isQuestion {
-			_, err := fmt.Fprintln(c.Stdout, text)
-			return err
-		}
+	if text, asked := c.answer(c.language(), args); asked {
+		_, err := fmt.Fprintln(c.Stdout, text)
+		return err
 	}
 	path := args.output()
 	before, _ := os.Stat(path)

@@ -16,19 +16,25 @@ const (
 	libraryName = "mpidecoy"
 )
 
-// answer replies to a question that build systems put to the wrappers of Open MPI and MPICH.
-func (f Folder) answer(language cc.Language, arg string) (text string, isQuestion bool) {
+// answer replies to the first question among the arguments, of those that build systems put to the
+// wrappers of Open MPI and MPICH.
+func (f Folder) answer(language cc.Language, args arguments) (text string, asked bool) {
 	compiler, decoy := doubleQuoted(f.compiler(language)), doubleQuoted(filepath.Join(f.Path, decoyFolder))
 	compile, link := "-I"+decoy, "-L"+decoy+" -l"+libraryName
-	question, isFlag := strings.CutPrefix(arg, "-")
-	text, isQuestion = map[string]string{
+	answers := map[string]string{
 		"showme:command": compiler, "showme:compile": compile, "showme:link": link,
 		"showme:incdirs": decoy, "showme:libdirs": decoy, "showme:libs": libraryName,
 		"showme:version":    "coremesh: MPI " + mpiVersion + " (Language: " + language.String() + ")",
 		"show-compile-info": compile, "show-link-info": link,
 		"compile-info": compiler + " " + compile, "link-info": compiler + " " + compile + " " + link,
-	}[strings.ReplaceAll(strings.TrimPrefix(question, "-"), "_", "-")]
-	return text, isFlag && isQuestion
+	}
+	for _, arg := range args {
+		question, isFlag := strings.CutPrefix(arg[0], "-")
+		if text, known := answers[strings.ReplaceAll(strings.TrimPrefix(question, "-"), "_", "-")]; isFlag && known {
+			return text, true
+		}
+	}
+	return "", false
 }
 
 // doubleQuoted quotes a word for a shell, in the only way that CMake's FindMPI understands too.

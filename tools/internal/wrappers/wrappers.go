@@ -7,7 +7,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -19,6 +18,7 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/kballard/go-shellquote"
 
+	"github.com/coremesh/coremesh/internal/hostio"
 	"github.com/coremesh/coremesh/tools/cc"
 )
 
@@ -94,21 +94,7 @@ func (f Folder) Write(isa string) error {
 	return nil
 }
 
-func isSigned(path string) bool { return bytes.Contains(startOf(path, 256), []byte(signature)) }
-
-// startOf returns the first bytes of a regular file, or none.
-func startOf(path string, size int64) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, size))
-	return start
-}
+func isSigned(path string) bool { return bytes.Contains(hostio.StartOf(path, 256), []byte(signature)) }
 
 // files returns the folder's content by name.
 func (f Folder) files(isa string) (map[string][]byte, error) {
