@@ -73,7 +73,7 @@ SECTIONS {
         *libc.a:loadarchive.o(.bss)
         *libc.a:pthread_keys.o(.bss)
         . = ALIGN(CONSTANT(MAXPAGESIZE));
-        EXCLUDE_FILE(*libc.a:* *libcoremesh.a:*) *(.data .data.*)
+        EXCLUDE_FILE(*libc.a:* *coremesh.a:*) *(.data .data.*)
         *(.data .data.*)
     } :data
     .tdata : { *(.tdata .tdata.*) } :data :tls
@@ -87,7 +87,7 @@ SECTIONS {
     __bss_start = .;
     .bss : {
         *(.sbss .sbss.* .scommon)
-        EXCLUDE_FILE(*libc.a:* *libcoremesh.a:*) *(.bss .bss.* COMMON)
+        EXCLUDE_FILE(*libc.a:* *coremesh.a:*) *(.bss .bss.* COMMON)
         *(.bss .bss.* COMMON)
     } :data
     __libc_freeres_ptrs : { *(__libc_freeres_ptrs) } :data

@@ -2,10 +2,14 @@ package cc
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 )
 
 // A request is a command line written for mpicc, made fit for the cross compiler.
@@ -42,7 +46,7 @@ func (t Target) parseArguments(args []string) (request, error) {
 			r.notes = []string{"threads are not available: ignoring " + arg}
 		case arg == "-shared":
 			r.shared = true
-		case isOneOf(arg, "-show", "-showme", "--showme"):
+		case asksToShow(arg):
 			r.show, hasInput = true, true
 		case isOneOf(arg, "-I/usr/include", "-I/usr/include/", "-isystem/usr/include"): // its stdio.h is the host's
 			r.args = append(r.args, []string{"-idirafter", "/usr/include"})
@@ -75,6 +79,8 @@ func isOneOf(arg string, patterns ...string) bool {
 	})
 }
 
+func asksToShow(arg string) bool { return isOneOf(arg, "-show", "-showme", "--showme") }
+
 func takesValue(option string) bool {
 	return isOneOf(option, "-o", "-x", "-l", "-L", "-I", "-D", "-U", "-T", "-u", "-e", "-MF", "-MT", "-MQ",
 		"-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-Xlinker", "-Xassembler", "-J", "-z", "-Xpreprocessor", "--param")
@@ -101,14 +107,12 @@ func (t Target) isNeedless(arg string) bool {
 		"-fPIC", "-fpic", "-fPIE", "-fpie", "-pie", "-static-pie", "-rdynamic", "-shared-libgcc", "-Wl,-Bdynamic", "-D_FORTIFY_SOURCE*")
 }
 
-// shellWords joins a command's words so that a shell splits them in the same way.
-func shellWords(words []string) string {
-	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !plain.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+// carryOut runs the compiler, or shows its command line.
+func (r request) carryOut(command *exec.Cmd, stdout, stderr io.Writer) error {
+	if r.show {
+		_, err := fmt.Fprintln(stdout, shellquote.Join(command.Args...))
+		return err
 	}
-	return strings.Join(quoted, " ")
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
+	return command.Run()
 }

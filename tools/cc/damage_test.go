@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 func rewrite(change func([]byte) []byte) func(string) error {
@@ -28,17 +30,17 @@ func damages() map[string]func(path string) error {
 
 func TestADamagedLibraryIsRebuilt(t *testing.T) {
 	for name, damage := range damages() {
-		for _, victim := range []string{"product", "include/header", sealFile} {
+		for _, victim := range []string{"product", "include/header", "checksum"} {
 			folder, builds := t.TempDir(), 0
 			product, header := filepath.Join(folder, "product"), filepath.Join(folder, "include/header")
 			build := func() error {
-				return buildOnce(product, func() {}, func(workshop string) error {
+				return cache.BuildOnce(product, func() {}, func(workshop string) error {
 					builds++
 					return errors.Join(writeFile(filepath.Join(workshop, "product"), []byte("code")), writeFile(header, []byte("text")))
 				})
 			}
 			err := errors.Join(build(), damage(filepath.Join(folder, victim)), build(), build())
-			if err != nil || builds != 2 || !holds(product, []byte("code")) || !holds(header, []byte("text")) {
+			if err != nil || builds != 2 || !cache.Holds(product, []byte("code")) || !cache.Holds(header, []byte("text")) {
 				t.Errorf("%s %s: %d builds, %v", victim, name, builds, err)
 			}
 		}
@@ -70,7 +72,7 @@ func TestADamagedProgramIsRebuilt(t *testing.T) {
 			if err := errors.Join(err, damage(victims[0])); err != nil {
 				t.Fatal(err)
 			}
-			if !bytes.Equal(build(), want) || !holds(victims[0], before) {
+			if !bytes.Equal(build(), want) || !cache.Holds(victims[0], before) {
 				t.Errorf("%s %s was not rebuilt", pattern, name)
 			}
 		}

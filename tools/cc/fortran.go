@@ -12,31 +12,21 @@ import (
 	"github.com/coremesh/coremesh/machine/debuginfo"
 	"github.com/coremesh/coremesh/mpi"
 	"github.com/coremesh/coremesh/mpi/bindings"
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 const (
 	// fortranArchive holds the bindings and a build of MPI that works with them, so that C's pays nothing for them.
 	fortranArchive = "libmpifort.a"
-	fortranSources = "mpi/fortran/"
+	fortranSources = mpiSources + "fortran/"
 )
 
 func (t *Toolchain) fortranFolder() string { return t.runtime + "-fortran" }
 
-// buildFor makes sure that the cache has all that a program in some languages needs.
-func (t *Toolchain) buildFor(languages []Language, notes io.Writer) error {
-	if err := t.buildRuntime(notes); err != nil {
-		return err
-	}
-	if err := t.buildOwn(); err != nil || t.library != glibc || !slices.Contains(languages, Fortran) {
-		return err
-	}
-	return t.buildFortran()
-}
-
 // buildFortran makes sure that the cache has mpif.h, the modules and their archive.
-func (t *Toolchain) buildFortran() error {
+func (t *Toolchain) buildFortran(notes io.Writer) error {
 	folder := t.fortranFolder()
-	return buildOnce(filepath.Join(folder, fortranArchive), func() {}, func(workshop string) error {
+	return cache.BuildOnce(filepath.Join(folder, fortranArchive), t.announcer(notes, "MPI's Fortran library"), func(workshop string) error {
 		generated, err := bindings.ForFortran(mpi.Guest())
 		if err != nil {
 			return err
@@ -44,15 +34,7 @@ func (t *Toolchain) buildFortran() error {
 		if err := runtimeFiles(generated).writeTo(folder); err != nil {
 			return err
 		}
-		var units []string
-		for _, unit := range runtimeFiles(generated).units() {
-			units = append(units, filepath.Join(folder, unit))
-		}
-		for _, unit := range t.sources.units() {
-			if strings.HasPrefix(unit, "mpi/") {
-				units = append(units, filepath.Join(t.runtime, unit))
-			}
-		}
+		units := slices.Concat(below(folder, runtimeFiles(generated).units()), t.unitsThat(isMPI))
 		hidden := rename(folder, debuginfo.RuntimeFolder+"/"+fortranSources+"generated")
 		var modules errgroup.Group
 		modules.Go(func() error { return t.compileModules(workshop, hidden) })
@@ -64,8 +46,7 @@ func (t *Toolchain) buildFortran() error {
 		if failure := modules.Wait(); failure != nil || err != nil {
 			return cmp.Or(failure, err)
 		}
-		_, err = t.runTool(workshop, "ar", slices.Concat([]string{"rcs", fortranArchive, "mpi_f08_types.o"}, objects)...)
-		return err
+		return t.archive(workshop, fortranArchive, slices.Insert(objects, 0, "mpi_f08_types.o")...)
 	})
 }
 

@@ -1,19 +1,39 @@
 package cc
 
 import (
+	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/coremesh/coremesh/machine/debuginfo"
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
-// runtimeArchive holds MPI and the rest of the runtime, where the C library is glibc.
-const runtimeArchive = "libcoremesh.a"
+// Beside glibc, MPI has an archive apart from the rest of the runtime, because Fortran links another build of it.
+const (
+	runtimeArchive = "libcoremesh.a"
+	mpiArchive     = "libmpi-coremesh.a"
+)
+
+func (t *Toolchain) mpiFolder() string { return t.runtime + "-mpi" }
+
+// buildMPI makes sure that the cache has MPI's archive for C and C++.
+func (t *Toolchain) buildMPI(notes io.Writer) error {
+	return cache.BuildOnce(filepath.Join(t.mpiFolder(), mpiArchive), t.announcer(notes, "MPI"), func(workshop string) error {
+		units := t.unitsThat(func(unit string) bool { return isMPI(unit) && !strings.HasPrefix(unit, fortranSources) })
+		objects, err := t.compileAll(workshop, t.runtime, units, t.runtimeFlags(workshop))
+		if err != nil {
+			return err
+		}
+		return t.archive(workshop, mpiArchive, objects...)
+	})
+}
 
 // copyGlibc makes sure that the cache has glibc's archives without their warnings for the linker.
 // libgfortran and libgomp set those off in every static program.
 func (t *Toolchain) copyGlibc() error {
-	return buildOnce(t.libc, func() {}, func(workshop string) error {
+	return cache.BuildOnce(t.libc, func() {}, func(workshop string) error {
 		copies := map[string]string{finishedArchive: finishedArchive, "libm.a": filepath.Join(filepath.Dir(t.libc), "libm.a")}
 		for name, copied := range copies {
 			original := filepath.Join(filepath.Dir(t.installed.Libc), name)
@@ -43,6 +63,8 @@ func (t *Toolchain) glibcLibraries(language Language, r request) []string {
 	if language == Fortran || slices.Contains(r.languages, Fortran) {
 		flags = append(flags, "-u", "__coremesh_fortran_threads", "-lgfortran")
 		flags = slices.Insert(flags, 0, "-L"+t.fortranFolder(), "-lmpifort")
+	} else {
+		flags = slices.Insert(flags, 0, "-L"+t.mpiFolder(), "-lmpi-coremesh")
 	}
 	if slices.Contains(r.languages, CPlusPlus) {
 		flags = append(flags, "-lstdc++")

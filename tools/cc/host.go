@@ -6,11 +6,11 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 	"github.com/coremesh/coremesh/worksteal"
 )
 
@@ -35,7 +35,7 @@ func RunForHost(args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return isOneOf(arg, "-show", "-showme", "--showme") })
+	args = slices.DeleteFunc(slices.Clone(args), asksToShow)
 	args = append(args, "-pthread", "-isystem", filepath.Join(folder, "include"))
 	if request.links {
 		args = append(args, "-L"+folder, "-lworksteal", "-lm")
@@ -50,15 +50,15 @@ func buildHostLibrary(compiler string, flags []string) (folder string, err error
 		err = cmp.Or(err, sources.add(".", library, Target{}))
 	}
 	maps.DeleteFunc(sources, func(file, _ string) bool { return worksteal.IsChipLayer(file) })
-	cache, cacheErr := cacheFolder()
-	version, stampErr := stamps(compiler)
+	root, cacheErr := cache.Folder()
+	version, stampErr := cache.Stamps(compiler)
 	err = cmp.Or(err, cacheErr, stampErr)
 	if err != nil {
 		return "", err
 	}
 	flags = append([]string{"-c", "-O2", "-g", "-fPIC", "-pthread"}, flags...)
-	folder = filepath.Join(cache, "runtime", HostISA+"-"+digest(slices.Concat(version, flags, sources.contents())...))
-	return folder, buildOnce(filepath.Join(folder, hostArchive), func() {}, func(workshop string) error {
+	folder = filepath.Join(root, "runtime", HostISA+"-"+cache.Digest(slices.Concat(version, flags, sources.contents())...))
+	return folder, cache.BuildOnce(filepath.Join(folder, hostArchive), func() {}, func(workshop string) error {
 		if err := sources.writeTo(folder); err != nil {
 			return err
 		}
@@ -72,23 +72,4 @@ func buildHostLibrary(compiler string, flags []string) (folder string, err error
 		_, err := outputIn(workshop, exec.Command("ar", objects...))
 		return err
 	})
-}
-
-// carryOut runs the compiler, or shows its command line.
-func (r request) carryOut(command *exec.Cmd, stdout, stderr io.Writer) error {
-	if r.show {
-		_, err := fmt.Fprintln(stdout, shellWords(command.Args))
-		return err
-	}
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
-	return command.Run()
-}
-
-func (files runtimeFiles) writeTo(folder string) error {
-	for file, content := range files {
-		if err := writeFile(filepath.Join(folder, file), []byte(content)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

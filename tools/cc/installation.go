@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 // An installation is a cross compiler with the libraries that it has for a target.
@@ -22,7 +24,7 @@ type installation struct {
 
 // findInstallation returns the compiler on the PATH that has a C library for the target and the
 // most languages, and of those the first.
-func (t Target) findInstallation(cache string) (best installation, err error) {
+func (t Target) findInstallation(root string) (best installation, err error) {
 	name := t.triple + "-gcc"
 	err = t.missing("the compiler " + name)
 	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
@@ -30,7 +32,7 @@ func (t Target) findInstallation(cache string) (best installation, err error) {
 		if lookErr != nil || !filepath.IsAbs(compiler) {
 			continue
 		}
-		if found, ok := t.recall(cache, compiler); ok && found.Languages > best.Languages {
+		if found, ok := t.recall(root, compiler); ok && found.Languages > best.Languages {
 			best = found
 		}
 		if best.Languages == len(t.languages()) {
@@ -45,14 +47,14 @@ func (t Target) findInstallation(cache string) (best installation, err error) {
 }
 
 // recall is examine, but starts no compiler that the cache knows.
-func (t Target) recall(cache, compiler string) (found installation, ok bool) {
-	version, err := stamps(compiler)
+func (t Target) recall(root, compiler string) (found installation, ok bool) {
+	version, err := cache.Stamps(compiler)
 	if err != nil {
 		return found, false
 	}
 	code, _ := recipe.ReadFile("installation.go")
-	path := filepath.Join(cache, "compilers", digest(slices.Concat(version, t.flags, []string{string(code)})...))
-	if record, ok := readRecord(path); ok && json.Unmarshal(record, &found) == nil && found.isPresent() && use(path) {
+	path := filepath.Join(root, "compilers", cache.Digest(slices.Concat(version, t.flags, []string{string(code)})...))
+	if record, ok := cache.ReadRecord(path); ok && json.Unmarshal(record, &found) == nil && found.isPresent() && cache.Use(path) {
 		return found, true
 	}
 	found = t.examine(compiler)
@@ -60,7 +62,7 @@ func (t Target) recall(cache, compiler string) (found installation, ok bool) {
 		return found, false
 	}
 	record, _ := json.Marshal(found)
-	_ = publishRecord(path, record) // a confined build may not write the cache, and only loses time
+	_ = cache.PublishRecord(path, record) // a confined build may not write the cache, and only loses time
 	return found, true
 }
 

@@ -1,10 +1,10 @@
 package cc
 
 import (
-	"io"
-	"os"
 	"regexp"
 	"strings"
+
+	"github.com/coremesh/coremesh/internal/hostio"
 )
 
 // InModuleOrder sorts sources so that each Fortran module is compiled before its users.
@@ -40,15 +40,8 @@ func InModuleOrder(paths []string) (sorted []string) {
 // fortranText returns a Fortran source in lower case, and nothing for any other file.
 func fortranText(path string) string {
 	const limit = 16 << 20
-	language, _ := LanguageOf(path)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || language != Fortran {
+	if !isFortranSource(path) {
 		return ""
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "" // the compiler will say why
-	}
-	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, limit))
-	return strings.ToLower(string(text))
+	return strings.ToLower(string(hostio.StartOf(path, limit))) // if it cannot be read, the compiler will say why
 }

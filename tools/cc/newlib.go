@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 const (
@@ -56,7 +58,7 @@ const newlibOmissions = `is[a-vx]*_l.c *alloc.c *allocr.c *freer.c malign*.c mal
 
 // placeNewlib chooses the folder of the cache for one compiler's build of newlib.
 func (t *Toolchain) placeNewlib(versions []string) {
-	key := digest(slices.Concat(versions, t.flags, []string{newlibSettings, newlibFlags, newlibParts, newlibOmissions})...)
+	key := cache.Digest(slices.Concat(versions, t.flags, []string{newlibSettings, newlibFlags, newlibParts, newlibOmissions})...)
 	folder := filepath.Join(t.cache, "newlib", t.ISA+"-"+key)
 	t.headers, t.libc = filepath.Join(folder, "include"), filepath.Join(folder, finishedArchive)
 }
@@ -66,7 +68,7 @@ func (t *Toolchain) buildNewlib(notes io.Writer) error {
 	announce := func() {
 		fmt.Fprintf(notes, "coremesh: building the C library for %s, which takes about half a minute, once\n", t.ISA)
 	}
-	return buildOnce(t.libc, announce, func(workshop string) error {
+	return cache.BuildOnce(t.libc, announce, func(workshop string) error {
 		if _, err := outputIn(workshop, exec.Command("tar", "-xf", t.installed.Libc, "--strip-components=2",
 			"--wildcards", "*/newlib/libc", "*/newlib/libm")); err != nil {
 			return err
@@ -80,8 +82,7 @@ func (t *Toolchain) buildNewlib(notes io.Writer) error {
 		if err != nil {
 			return err
 		}
-		_, err = t.runTool(workshop, "ar", append([]string{"rcs", finishedArchive}, objects...)...)
-		return err
+		return t.archive(workshop, finishedArchive, objects...)
 	})
 }
 

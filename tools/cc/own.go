@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/coremesh/coremesh/platform"
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 // OwnFolderName is where the sources of the extensions' guest code claim to be.
@@ -37,7 +38,7 @@ func newWithLibraries(libraries map[string]fs.FS, isa string, coreFlags []string
 			return nil, err
 		}
 	}
-	t.own.folder = filepath.Join(t.cache, "own", t.ISA+"-"+digest(append(t.own.sources.contents(), filepath.Base(t.runtime))...))
+	t.own.folder = filepath.Join(t.cache, "own", t.ISA+"-"+cache.Digest(append(t.own.sources.contents(), filepath.Base(t.runtime))...))
 	return t, nil
 }
 
@@ -49,21 +50,16 @@ func (t *Toolchain) buildOwn() error {
 	if t.own.folder == "" {
 		return nil
 	}
-	return buildOnce(filepath.Join(t.own.folder, ownArchive), func() {}, func(workshop string) error {
+	return cache.BuildOnce(filepath.Join(t.own.folder, ownArchive), func() {}, func(workshop string) error {
 		if err := t.own.sources.writeTo(t.own.folder); err != nil {
 			return err
 		}
-		var units []string
-		for _, unit := range t.own.sources.units() {
-			units = append(units, filepath.Join(t.own.folder, unit))
-		}
 		flags := t.programFlags("-O2", "-g", "-ffunction-sections", "-fdata-sections")
-		objects, err := t.compileAll(workshop, t.own.folder, units, slices.Concat(flags, rename(workshop, ".")))
+		objects, err := t.compileAll(workshop, t.own.folder, below(t.own.folder, t.own.sources.units()), slices.Concat(flags, rename(workshop, ".")))
 		if err != nil {
 			return err
 		}
-		_, err = t.runTool(workshop, "ar", append([]string{"rcs", ownArchive}, objects...)...)
-		return err
+		return t.archive(workshop, ownArchive, objects...)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 // Build compiles one source, in any language, with -O2 -g, unless the cache has the result for its
@@ -36,8 +35,8 @@ func (t *Toolchain) BuildSource(name string, text []byte, flags ...string) (elfP
 		name += ".c"
 	}
 	source := filepath.Join(t.SourceFolder(text), name)
-	if !use(filepath.Dir(source)) || !holds(source, text) {
-		if err := publish(source, text, 0o666); err != nil {
+	if !cache.Use(filepath.Dir(source)) || !cache.Holds(source, text) {
+		if err := cache.Publish(source, text, 0o666); err != nil {
 			return "", err
 		}
 	}
@@ -46,26 +45,11 @@ func (t *Toolchain) BuildSource(name string, text []byte, flags ...string) (elfP
 
 // SourceFolder returns where BuildSource keeps a text.
 func (t *Toolchain) SourceFolder(text []byte) string {
-	return filepath.Join(t.cache, "sources", digest(string(text)))
+	return filepath.Join(t.cache, "sources", cache.Digest(string(text)))
 }
 
 // RuntimeFolder returns where the sources of the runtime and of MPI are, once a program is built.
 func (t *Toolchain) RuntimeFolder() string { return t.runtime }
-
-// A receipt says what a source was last compiled to, and from what.
-type receipt struct {
-	ELF      string
-	Checksum string            // of the ELF file
-	Inputs   map[string]string // the digests of the source and its headers, by path
-	// Folders has a digest of the headers' names in each folder of the program's own, where
-	// a new one may hide another.
-	Folders map[string]string
-}
-
-func (t *Toolchain) receiptPath(source string, flags []string) string {
-	key := digest(append([]string{t.runtime, t.own.folder, source, os.Getenv("CPATH"), os.Getenv("C_INCLUDE_PATH"), os.Getenv("CPLUS_INCLUDE_PATH")}, flags...)...)
-	return filepath.Join(t.cache, "receipts", key)
-}
 
 func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 	t, flags, err := t.forArguments(flags)
@@ -73,28 +57,29 @@ func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 		return "", err
 	}
 	receiptPath := t.receiptPath(source, flags)
-	if elfPath, ok := stillValid(receiptPath); ok {
-		return elfPath, nil
+	if last, ok := validReceipt(receiptPath); ok {
+		return last.ELF, nil
 	}
 	language, _ := LanguageOf(source)
-	if _, err := t.Driver(language); err != nil {
+	request, err := t.parseArguments(flags)
+	if err != nil {
 		return "", err
 	}
-	if err := t.buildFor([]Language{language}, os.Stderr); err != nil {
+	if err := t.buildFor(append(request.languages, language), true, os.Stderr); err != nil {
 		return "", err
 	}
-	defer prune(t.cache, cacheLimit)
+	defer cache.Prune(t.cache)
 	started := time.Now()
 	image, inputs, err := t.compileProgram(source, flags)
 	if err != nil {
 		return "", err
 	}
 	name := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)) + ".elf"
-	made := receipt{ELF: filepath.Join(t.cache, "programs", digest(string(image)), name), Inputs: map[string]string{}, Folders: map[string]string{}}
-	if err := publish(made.ELF, image, 0o777); err != nil {
+	made := receipt{ELF: filepath.Join(t.cache, "programs", cache.Digest(string(image)), name), Inputs: map[string]string{}, Folders: map[string]string{}}
+	if err := cache.Publish(made.ELF, image, 0o777); err != nil {
 		return "", err
 	}
-	made.Checksum, err = checksum(made.ELF)
+	made.Checksum, err = cache.Checksum(made.ELF)
 	if err != nil {
 		return "", err
 	}
@@ -114,44 +99,7 @@ func (t *Toolchain) buildCached(source string, flags []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return made.ELF, publishRecord(receiptPath, encoded)
-}
-
-func stillValid(receiptPath string) (elfPath string, ok bool) {
-	var last receipt
-	encoded, ok := readRecord(receiptPath)
-	if !ok || json.Unmarshal(encoded, &last) != nil {
-		return "", false
-	}
-	for input, sum := range last.Inputs {
-		if fileDigest(input) != sum {
-			return "", false
-		}
-	}
-	for folder, sum := range last.Folders {
-		if headerNames(folder) != sum {
-			return "", false
-		}
-	}
-	if !use(receiptPath) || !use(filepath.Dir(last.ELF)) {
-		return "", false
-	}
-	sum, err := checksum(last.ELF)
-	return last.ELF, err == nil && sum == last.Checksum
-}
-
-// fileDigest is empty for a file that cannot be read.
-func fileDigest(path string) string {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return ""
-	}
-	return digest(string(content))
-}
-
-func headerNames(folder string) string {
-	names, _ := fs.Glob(os.DirFS(folder), "*") // the pattern is well formed
-	return digest(slices.DeleteFunc(names, func(name string) bool { return !IsHeader(name) && filepath.Ext(name) != ".mod" })...)
+	return made.ELF, cache.PublishRecord(receiptPath, encoded)
 }
 
 // compileProgram returns the ELF image and the paths of the files that went into
@@ -228,15 +176,4 @@ func prerequisites(rule string) []string {
 		names[i] = unescape.Replace(name)
 	}
 	return names
-}
-
-// publish puts a file into the cache so that nobody sees a part of it.
-func publish(path string, content []byte, mode os.FileMode) error {
-	if err := makeFolder(filepath.Dir(path)); err != nil {
-		return err
-	}
-	if info, err := os.Lstat(path); err == nil && info.IsDir() {
-		_ = os.RemoveAll(path) // if it stays, the write says so
-	}
-	return renameio.WriteFile(path, content, mode)
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coremesh/coremesh/machine/debuginfo"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/coremesh/coremesh/machine/debuginfo"
 )
 
 func build(t *testing.T, source string) string {

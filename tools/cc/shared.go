@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/coremesh/coremesh/internal/hostio"
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 // Programs are static, so what -shared makes is an archive under the name that was asked for. Its
@@ -23,16 +26,7 @@ const wholeLibrary = "whole"
 const archiveMagic = "!<arch>\n"
 
 func isArchive(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, int64(len(archiveMagic))))
-	return string(start) == archiveMagic
+	return string(hostio.StartOf(path, len(archiveMagic))) == archiveMagic
 }
 
 // archiveFor returns the archive that an argument of a link names, or "". A static link would pass
@@ -44,9 +38,9 @@ func archiveFor(arg string, folders []string) string {
 			candidates = append(candidates, filepath.Join(folder, "lib"+name+".a"), filepath.Join(folder, "lib"+name+".so"))
 		}
 	} else if !strings.HasPrefix(arg, "-") {
-		candidates = []string{arg, strings.TrimSuffix(arg, ".so") + ".a"}
-		if !strings.HasSuffix(arg, ".so") {
-			candidates = candidates[:1]
+		candidates = []string{arg}
+		if stem, isShared := strings.CutSuffix(arg, ".so"); isShared {
+			candidates = append(candidates, stem+".a")
 		}
 	}
 	if i := slices.IndexFunc(candidates, isArchive); i >= 0 {
@@ -112,7 +106,7 @@ func (t *Toolchain) linkLibrary(driver string, r request, stdout, stderr io.Writ
 // Meson reads two words from each line of nm's list, and links a library's users again only if they change.
 func nameMembersByContent(archive []byte) {
 	const nameSize, sizeStart, sizeEnd, headerSize = 16, 48, 58, 60
-	name := fmt.Sprintf("lib %.10s/ ", digest(string(archive))) // binutils look for the slash in 15 bytes
+	name := fmt.Sprintf("lib %.10s/ ", cache.Digest(string(archive))) // binutils look for the slash in 15 bytes
 	for rest := archive[len(archiveMagic):]; len(rest) >= headerSize; {
 		if !isOneOf(strings.TrimSpace(string(rest[:nameSize])), "/", "//", "/SYM64/") { // the tables of symbols and names
 			copy(rest, name)

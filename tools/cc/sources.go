@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ import (
 // recipe is the code that says how things are built. It is part of every key of
 // the cache, so that a new version of coremesh never takes an old one's builds.
 //
-//go:embed archive.go arguments.go cores.go formats.go fortran.go glibc.go installation.go language.go own.go parts.go program.go runtime.go target.go toolchain.go
+//go:embed archive.go arguments.go cores.go formats.go fortran.go glibc.go installation.go language.go own.go parts.go program.go receipt.go runtime.go target.go toolchain.go
 var recipe embed.FS
 
 // runtimeFiles maps paths in the runtime's folder to contents. The public headers
@@ -83,4 +84,13 @@ func (files runtimeFiles) units() []string {
 	return slices.DeleteFunc(files.paths(), func(file string) bool {
 		return path.Ext(file) != ".c" && path.Ext(file) != ".S"
 	})
+}
+
+func (files runtimeFiles) writeTo(folder string) error {
+	for file, content := range files {
+		if err := writeFile(filepath.Join(folder, file), []byte(content)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

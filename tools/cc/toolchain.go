@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/coremesh/coremesh/machine/debuginfo"
+	"github.com/coremesh/coremesh/tools/cc/internal/cache"
 )
 
 // A Toolchain compiles for one instruction set.
@@ -43,7 +44,7 @@ func New(isa string, coreFlags ...string) (*Toolchain, error) {
 		return nil, err
 	}
 	t := &Toolchain{Target: target, coreFlags: coreFlags}
-	t.cache, err = cacheFolder()
+	t.cache, err = cache.Folder()
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +52,7 @@ func New(isa string, coreFlags ...string) (*Toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	versions, err := stamps(t.installed.Compiler, t.installed.Libgcc, t.installed.Libc)
+	versions, err := cache.Stamps(t.installed.Compiler, t.installed.Libgcc, t.installed.Libc)
 	if err != nil {
 		return nil, err
 	}
@@ -59,12 +60,12 @@ func New(isa string, coreFlags ...string) (*Toolchain, error) {
 	case newlib:
 		t.placeNewlib(versions)
 	case glibc:
-		t.libc = filepath.Join(t.cache, "glibc", t.ISA+"-"+digest(versions...), finishedArchive)
+		t.libc = filepath.Join(t.cache, "glibc", t.ISA+"-"+cache.Digest(versions...), finishedArchive)
 	case picolibc:
 		t.headers, t.libc = t.installed.Headers, t.installed.Libc
 	}
 	t.sources, err = collectRuntime(target)
-	key := digest(slices.Concat(versions, t.flags, t.sources.contents())...)
+	key := cache.Digest(slices.Concat(versions, t.flags, t.sources.contents())...)
 	t.runtime = filepath.Join(t.cache, "runtime", target.ISA+"-"+key)
 	return t, err
 }
@@ -102,17 +103,13 @@ func (t *Toolchain) RunAs(language Language, args []string, stdout, stderr io.Wr
 	if request.links {
 		request = t.withNeedsOfArchives(request.withArchives())
 	}
-	_, err = t.command(language, request) // a missing compiler is named before the wait for a build
-	if err != nil {
+	if err := t.buildFor(append([]Language{language}, request.languages...), request.links && !request.shared, stderr); err != nil {
 		return err
 	}
 	for _, note := range request.notes {
 		fmt.Fprintln(stderr, "coremesh cc:", note)
 	}
-	if err := t.buildFor(append(request.languages, language), stderr); err != nil {
-		return err
-	}
-	defer prune(t.cache, cacheLimit)
+	defer cache.Prune(t.cache)
 	if err := t.checkFormats(".", request); err != nil {
 		return err
 	}
@@ -155,11 +152,6 @@ func (t *Toolchain) command(language Language, r request) (*exec.Cmd, error) {
 	driver, err := t.Driver(language)
 	if err != nil {
 		return nil, err
-	}
-	for _, needed := range r.languages {
-		if _, err := t.Driver(needed); err != nil {
-			return nil, err
-		}
 	}
 	args := t.programFlags(append([]string{t.stackCheckFlag()}, r.words()...)...)
 	if language == Fortran || slices.Contains(r.languages, Fortran) {

@@ -1,4 +1,7 @@
-package cc
+// Package cache keeps what the compiler driver has built, in the user's cache folder. An entry is a
+// file or a folder on its second level, named by a digest of all that went into it. Any number of
+// processes may share the cache, and none trusts an entry that is unfinished or damaged.
+package cache
 
 import (
 	"cmp"
@@ -9,10 +12,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 )
 
-func cacheFolder() (string, error) {
+// Folder returns the root of the cache, which need not exist yet.
+func Folder() (string, error) {
 	base, err := os.UserCacheDir()
 	if err != nil {
 		return "", unusableCache(err)
@@ -24,8 +29,8 @@ func unusableCache(cause error) error {
 	return fmt.Errorf("no usable cache folder (%w): set XDG_CACHE_HOME to a folder that you can write", cause)
 }
 
-// digest names a list of texts.
-func digest(texts ...string) string {
+// Digest names a list of texts.
+func Digest(texts ...string) string {
 	hash := sha256.New()
 	for _, text := range texts {
 		fmt.Fprintf(hash, "%d:%s", len(text), text)
@@ -33,8 +38,8 @@ func digest(texts ...string) string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-// stamps identifies installed files that are too large to read on every run.
-func stamps(paths ...string) ([]string, error) {
+// Stamps identifies installed files that are too large to read on every run.
+func Stamps(paths ...string) ([]string, error) {
 	var found []string
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -46,12 +51,12 @@ func stamps(paths ...string) ([]string, error) {
 	return found, nil
 }
 
-// buildOnce makes a file of the cache, unless its folder is intact. All who ask at once call announce.
+// BuildOnce makes a file of the cache, unless its folder is intact. All who ask at once call announce.
 // One then calls build, which leaves a file of the same name in an empty workshop, and may add
 // others to the folder; the rest wait.
-func buildOnce(product string, announce func(), build func(workshop string) error) error {
+func BuildOnce(product string, announce func(), build func(workshop string) error) error {
 	folder := filepath.Dir(product)
-	if use(folder) && isIntact(folder) {
+	if Use(folder) && isIntact(folder) {
 		return nil
 	}
 	announce()
@@ -123,14 +128,13 @@ func lockFolder(path string) (*os.File, error) {
 	return lock, nil
 }
 
-func writeFile(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+// Publish puts a file into the cache so that nobody sees a part of it.
+func Publish(path string, content []byte, mode os.FileMode) error {
+	if err := makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	return os.WriteFile(path, content, 0o666)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		_ = os.RemoveAll(path) // if it stays, the write says so
+	}
+	return renameio.WriteFile(path, content, mode)
 }

@@ -1,4 +1,4 @@
-package cc
+package cache
 
 import (
 	"bytes"
@@ -17,9 +17,9 @@ const (
 	sealFile        = "checksum"
 )
 
-// checksum covers the names and contents of a file, or of a folder's results. It looks for
+// Checksum covers the names and contents of a file, or of a folder's results. It looks for
 // accidents and not for forgeries, so a CRC serves, at the speed of memory.
-func checksum(root string) (string, error) {
+func Checksum(root string) (string, error) {
 	sum, buffer := crc32.NewIEEE(), make([]byte, 32<<10)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, path) // the path lies below the root
@@ -55,33 +55,33 @@ func checksum(root string) (string, error) {
 
 // seal marks a folder's build as finished.
 func seal(folder string) error {
-	sum, err := checksum(folder)
+	sum, err := Checksum(folder)
 	if err != nil {
 		return err
 	}
-	return publish(filepath.Join(folder, sealFile), []byte(sum), 0o666)
+	return Publish(filepath.Join(folder, sealFile), []byte(sum), 0o666)
 }
 
 // isIntact reports whether a folder is as it was when it was sealed.
 func isIntact(folder string) bool {
-	sum, err := checksum(folder)
-	return err == nil && holds(filepath.Join(folder, sealFile), []byte(sum))
+	sum, err := Checksum(folder)
+	return err == nil && Holds(filepath.Join(folder, sealFile), []byte(sum))
 }
 
-// holds reports whether a file has exactly this content.
-func holds(path string, content []byte) bool {
+// Holds reports whether a file has exactly this content.
+func Holds(path string, content []byte) bool {
 	found, err := os.ReadFile(path)
 	return err == nil && bytes.Equal(found, content)
 }
 
-// publishRecord stores a text under a first line that ties it to the file's name.
-func publishRecord(path string, text []byte) error {
-	return publish(path, fmt.Appendf(nil, "%s\n%s", digest(filepath.Base(path), string(text)), text), 0o666)
+// PublishRecord stores a text under a first line that ties it to the file's name.
+func PublishRecord(path string, text []byte) error {
+	return Publish(path, fmt.Appendf(nil, "%s\n%s", Digest(filepath.Base(path), string(text)), text), 0o666)
 }
 
-// readRecord returns what publishRecord stored, unless it is missing or damaged.
-func readRecord(path string) (text []byte, ok bool) {
+// ReadRecord returns what PublishRecord stored, unless it is missing or damaged.
+func ReadRecord(path string) (text []byte, ok bool) {
 	content, err := os.ReadFile(path)
 	sum, text, _ := bytes.Cut(content, []byte("\n"))
-	return text, err == nil && string(sum) == digest(filepath.Base(path), string(text))
+	return text, err == nil && string(sum) == Digest(filepath.Base(path), string(text))
 }
