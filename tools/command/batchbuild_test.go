@@ -87,6 +87,17 @@ func TestBatchGivesAFileItsHeaders(t *testing.T) {
 	d.command("batch b.toml --out out --trust-builds").expect(0, "2 reused")
 }
 
+func TestBatchConfinesFortranWithItsLibraries(t *testing.T) {
+	needSandbox(t)
+	const source = "use mpi_f08\ncall MPI_Init()\nprint '(I0)', 42\ncall MPI_Finalize()\nend\n"
+	d := newDesk(t, map[string]string{
+		"b.toml":  "[[programs]]\nglob = '*.f90'\n[[programs]]\nglob = 'made/*'\nbuild = '$FC src/main.f90'\nprogram = 'a.out'\n[[case]]\nexpect.text = '42'",
+		"ada.f90": source, "made/bob/src/main.f90": source,
+	})
+	d.command("batch b.toml --out out").expect(0)
+	d.verdicts("out", map[string]string{"ada": "", "bob": ""})
+}
+
 func TestBatchBuildsTheProgramThatRunDoes(t *testing.T) {
 	skipIfShort(t)
 	d := newDesk(t, map[string]string{"b.toml": "[[case]]\nprogram = 'a.c'", "a.c": "#include <stdio.h>\nint main(void) { puts(__FILE__); }"})

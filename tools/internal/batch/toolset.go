@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,10 +47,16 @@ func (b *builder) equip(ctx context.Context, one *build, notes io.Writer) (err e
 // prepareTools also builds the libraries, which no program's time limit should pay for, and
 // which a confined build could not write.
 func (b *builder) prepareTools(ctx context.Context, isa string, toolchain *cc.Toolchain, notes io.Writer) (*toolset, error) {
-	show := append([]string{b.simulator, "cc", "--isa", isa, "-show"}, toolchain.CoreFlags()...)
-	libraries := command{simulator: b.simulator, args: show, stderr: notes, timeout: libraryTimeout}
-	if _, err := libraries.run(ctx); err != nil {
-		return nil, fmt.Errorf("cannot build the libraries for %s: %w", isa, err)
+	compilers := []string{"cc"}
+	if _, err := toolchain.Driver(cc.Fortran); err == nil && slices.ContainsFunc(b.builds, (*build).hasFortran) {
+		compilers = append(compilers, "fc")
+	}
+	for _, compiler := range compilers {
+		show := append([]string{b.simulator, compiler, "--isa", isa, "-show"}, toolchain.CoreFlags()...)
+		libraries := command{simulator: b.simulator, args: show, stderr: notes, timeout: libraryTimeout}
+		if _, err := libraries.run(ctx); err != nil {
+			return nil, fmt.Errorf("cannot build the libraries for %s: %w", isa, err)
+		}
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -73,6 +80,21 @@ func (b *builder) prepareTools(ctx context.Context, isa string, toolchain *cc.To
 		err = cmp.Or(err, os.WriteFile(filepath.Join(t.folder, name), []byte(script), 0o777))
 	}
 	return t, b.folder.Unwritable(err)
+}
+
+// hasFortran reports whether a build can reach a Fortran source.
+func (one *build) hasFortran() (found bool) {
+	for _, root := range slices.Concat([]string{one.path}, one.recipe.extraSources, one.recipe.inputs) {
+		found = found || isFortran(root)
+		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, _ error) error {
+			found = found || isFortran(name)
+			if found {
+				return fs.SkipAll
+			}
+			return nil // what cannot be read is for the build to report
+		})
+	}
+	return found
 }
 
 // inputs returns the build_inputs of all programs.
