@@ -1,5 +1,5 @@
-/* This library has one thread. Shared headers often include this one all the same, so it has the types,
-   and only a call is an error. */
+/* This library has one thread. Shared headers often include this one all the same, so it has the
+   types, and only a call is an error. */
 #ifndef _PTHREAD_H
 #define _PTHREAD_H
 
