@@ -15,6 +15,7 @@ type pattern struct {
 
 func once(float64) float64           { return 1 }
 func eachRank(ranks float64) float64 { return ranks }
+func eachFace(ranks float64) float64 { return 6 * ranks }
 
 // messages compares a token ring and Allreduce. The rounds make about 400,000 messages at every size.
 func messages(b *bench) error {
@@ -28,8 +29,9 @@ func messages(b *bench) error {
 // traffic compares patterns that load the network, the matching or the copying.
 func traffic(b *bench) error {
 	return b.racePatterns(
-		pattern{"a 3D halo with faces of 512 bytes", "halo", []string{"128"}, binomialTree(), []int{1000, 250, 64, 16}, "messages",
-			func(ranks float64) float64 { return 6 * ranks }},
+		pattern{"a 3D halo with faces of 512 bytes", "halo", []string{"128"}, binomialTree(), []int{1000, 250, 64, 16}, "messages", eachFace},
+		pattern{"a 3D halo with faces of 8 KiB", "halo", []string{"2048"}, binomialTree(), []int{100, 16}, "messages", eachFace},
+		pattern{"a 3D halo with faces of 32 KiB", "halo", []string{"8192"}, binomialTree(), []int{100, 16}, "messages", eachFace},
 		pattern{"all-to-all with blocks of 64 bytes", "alltoall", []string{"16"}, pairwiseExchange(), []int{100, 6, 1}, "messages",
 			func(ranks float64) float64 { return ranks * (ranks - 1) }},
 		pattern{"a task farm with wildcards", "farm", nil, algorithm{}, []int{200_000, 200_000, 200_000, 200_000}, "tasks", once},

@@ -21,5 +21,6 @@ func (b *bench) timeModels(w workload) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.printSpeeds(w, best[0], best[1], best[1], best[2:])
+	speeds := speedsOver(best[1], best[2:])
+	return speeds, b.printRow(w, best[0], best[1], speeds)
 }

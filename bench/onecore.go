@@ -113,12 +113,6 @@ func (b *bench) timeWorkload(w workload) ([]float64, error) {
 	return speeds, b.printRow(w, best[0], best[1], speeds)
 }
 
-// printSpeeds prints a workload's row, and returns the speeds of some sides as multiples of a base's.
-func (b *bench) printSpeeds(w workload, qemu, coremesh, base sample, sides []sample) ([]float64, error) {
-	speeds := speedsOver(base, sides)
-	return speeds, b.printRow(w, qemu, coremesh, speeds)
-}
-
 func speedsOver(base sample, sides []sample) (speeds []float64) {
 	for _, side := range sides {
 		speeds = append(speeds, base.seconds/side.seconds)
