@@ -1,6 +1,7 @@
 package shared
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/coremesh/coremesh/internal/arena"
@@ -9,8 +10,18 @@ import (
 // span is some whole words of a memory, by their offsets.
 type span struct{ begin, end uint64 }
 
+// firstReaching returns the index of the first cleared span that ends at an offset or later.
+func (d *draft) firstReaching(offset uint64) int {
+	index, _ := slices.BinarySearchFunc(d.cleared, offset, func(s span, offset uint64) int { return cmp.Compare(s.end, offset) })
+	return index
+}
+
 func (d *draft) isCleared(offset uint64) bool {
-	return slices.ContainsFunc(d.cleared, func(s span) bool { return s.begin <= offset && offset < s.end })
+	if len(d.cleared) == 0 {
+		return false
+	}
+	i := d.firstReaching(offset + 1)
+	return i < len(d.cleared) && d.cleared[i].begin <= offset
 }
 
 // clear drafts zeros, at a cost to the host that does not grow with their number.
@@ -22,21 +33,36 @@ func (p *port) clear(size uint32) {
 		return
 	}
 	p.extendDraft(s.end)
-	for index, l := range d.lines {
-		start := index * lineSize
-		for at := max(start, s.begin); at < min(start+lineSize, s.end); at++ {
-			l.bytes[at-start] = 0
-			l.written &^= 1 << (at - start)
+	d.clearLines(s)
+	first := d.firstReaching(s.begin)
+	after := first
+	for ; after < len(d.cleared) && d.cleared[after].begin <= s.end; after++ {
+		s = span{min(s.begin, d.cleared[after].begin), max(s.end, d.cleared[after].end)}
+	}
+	d.cleared = slices.Replace(d.cleared, first, after, s)
+}
+
+// clearLines goes through the span or through the draft, whichever is shorter.
+func (d *draft) clearLines(s span) {
+	if (s.end-s.begin)/lineSize >= uint64(len(d.lines)) {
+		for index, l := range d.lines {
+			l.clear(index*lineSize, s)
+		}
+		return
+	}
+	for start := s.begin &^ (lineSize - 1); start < s.end; start += lineSize {
+		if l := d.lines[start/lineSize]; l != nil {
+			l.clear(start, s)
 		}
 	}
-	d.cleared = slices.DeleteFunc(d.cleared, func(other span) bool {
-		touches := other.begin <= s.end && s.begin <= other.end
-		if touches {
-			s = span{min(s.begin, other.begin), max(s.end, other.end)}
-		}
-		return touches
-	})
-	d.cleared = append(d.cleared, s)
+}
+
+// clear forgets what a line that starts at an offset has of a span.
+func (l *line) clear(start uint64, s span) {
+	for at := max(start, s.begin); at < min(start+lineSize, s.end); at++ {
+		l.bytes[at-start] = 0
+		l.written &^= 1 << (at - start)
+	}
 }
 
 // publishZeros clears once what any survivor has cleared, and gives whole pages back to the host.

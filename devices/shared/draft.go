@@ -9,7 +9,7 @@ const lineSize = 64
 type draft struct {
 	size  uint64           // of the part that it covers, in whole words
 	lines map[uint64]*line // by offset / lineSize
-	// cleared lists what holds zeros beneath the lines.
+	// cleared lists what holds zeros beneath the lines, in order. No two spans touch.
 	cleared   []span
 	clearFrom uint32
 }

@@ -25,8 +25,9 @@ type fir struct {
 
 // port is one core's registers.
 type port struct {
-	written [regBusy / 8]uint64
-	busy    bool
+	written [regWait / 8]uint64
+	// awaited says that the core is parked until the job is done.
+	busy, awaited bool
 }
 
 func (p *port) register(offset uint64) uint64 { return p.written[offset/8] }
@@ -41,10 +42,11 @@ func (d *fir) Access(a *machine.Access) machine.Reply {
 		d.ports[a.Core] = &port{}
 	}
 	switch p, writes := d.ports[a.Core], a.Kind.Writes(); {
-	case a.Offset%8 != 0 || writes == (a.Offset == regBusy):
+	case a.Offset%8 != 0 || writes == (a.Offset == regWait):
 		a.Core.Fault(0, fmt.Sprintf("misused the filter's offset %#x", a.Offset))
 	case !writes && p.busy:
-		return a.Core.Poll(1) // so a core that spins costs no host time
+		p.awaited = true
+		return machine.Park() // which costs the host less than a core that polls
 	case !writes:
 	case p.busy:
 		a.Core.Fault(0, "wrote to the filter during its last job")
@@ -82,7 +84,7 @@ func (d *fir) start(core *machine.Core, p *port) {
 	lanes := uint64(d.Lanes)
 	d.carry(core.ID(), d.Home, len(samples)+len(taps), func(now sim.Time) {
 		d.machine.Post(d.occupy(now, count*((tapCount+lanes-1)/lanes)), step(func(sim.Time) {
-			d.carry(d.Home, core.ID(), len(sums), func(sim.Time) { p.finish(core, sums) })
+			d.carry(d.Home, core.ID(), len(sums), func(now sim.Time) { p.finish(core, sums, now) })
 		}))
 	})
 }
@@ -105,7 +107,7 @@ func (d *fir) occupy(now sim.Time, cycles uint64) sim.Time {
 	return d.free
 }
 
-func (p *port) finish(core *machine.Core, sums []byte) {
+func (p *port) finish(core *machine.Core, sums []byte, now sim.Time) {
 	if core.Finished() {
 		return
 	}
@@ -117,7 +119,10 @@ func (p *port) finish(core *machine.Core, sums []byte) {
 	copy(output, sums)
 	p.busy = false
 	core.Conceal()
-	core.Nudge()
+	if p.awaited {
+		p.awaited = false
+		core.Wake(now, 0)
+	}
 }
 
 // Summary implements devices.Summarizer.

@@ -11,7 +11,7 @@ const (
 	regTapCount = 0x10
 	regOutput   = 0x18 // the address of count words of 32 bits
 	regCount    = 0x20 // a write starts the job
-	regBusy     = 0x28 // reads 1 until the output is in RAM
+	regWait     = 0x28 // a read waits until the output is in RAM
 
 	windowSize = 0x30
 )

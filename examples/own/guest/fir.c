@@ -18,7 +18,6 @@ void fir_start(int32_t *output, size_t count, const int8_t *samples, const int8_
 }
 
 void fir_wait(void) {
-    while (*fir_register(FIR_REG_BUSY))
-        continue;
+    (void)*fir_register(FIR_REG_WAIT);
     __asm__ volatile("" ::: "memory");
 }

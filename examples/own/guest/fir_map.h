@@ -10,7 +10,7 @@
 #define FIR_REG_TAP_COUNT 0x10
 #define FIR_REG_OUTPUT 0x18 /* the address of count words of 32 bits */
 #define FIR_REG_COUNT 0x20 /* a write starts the job */
-#define FIR_REG_BUSY 0x28 /* reads 1 until the output is in RAM */
+#define FIR_REG_WAIT 0x28 /* a read waits until the output is in RAM */
 #define FIR_WINDOW_SIZE 0x30
 
 /* The limits of one job. */
