@@ -70,7 +70,7 @@ func TestTheExampleIsAWholeCoremeshOutsideTheRepository(t *testing.T) {
 
 	// The plain coremesh reads the results too.
 	const widest = "lanes/runs/fir.lanes=64,n=2/result.json"
-	mustContain(t, d.command("compare auto.json "+widest).expect(0).stdout.String(), "The platform differs in fir.lanes: 4 before, 64 now", "counter fir.cycles")
+	mustContain(t, d.command("compare lanes/runs/fir.lanes=8,n=2/result.json "+widest).expect(0).stdout.String(), "The platform differs in fir.lanes: 8 before, 64 now", "counter fir.cycles")
 	mustContain(t, d.command("report "+widest).expect(0).stdout.String(), "fir.lanes=64", "fir.jobs 2")
 
 	d.write("batch.toml", "[[programs]]\nglob = 'programs/*.c'\n[[case]]\nset = 'fir.lanes=2'\nexpect.pattern = 'agree'\n")
