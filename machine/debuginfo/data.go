@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/machine/image"
 )
 
 // Data finds a program's variables and their types. It reads only the units that it is asked about.
@@ -33,19 +33,22 @@ type contents struct {
 	globals   []*Variable // once a site has needed them
 }
 
-// NewData reads what file says about itself.
-func NewData(file *elf.File, arch *translate.Arch) *Data {
-	d := &Data{info: New(file, arch), types: map[dwarf.Offset]*Type{}, contents: map[*unit]*contents{}, locals: map[*dwarf.Entry][]local{}}
-	symbols, _ := file.Symbols() // a stripped file has none
-	d.objects = slices.DeleteFunc(symbols, func(s elf.Symbol) bool { return elf.ST_TYPE(s.Info) != elf.STT_OBJECT || s.Size == 0 })
+// NewData reads what a program says about itself.
+func NewData(im *image.Image) *Data {
+	d := &Data{info: New(im), types: map[dwarf.Offset]*Type{}, contents: map[*unit]*contents{}, locals: map[*dwarf.Entry][]local{}}
+	for _, s := range im.Symbols() {
+		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT && s.Size != 0 {
+			d.objects = append(d.objects, s)
+		}
+	}
 	slices.SortFunc(d.objects, func(a, b elf.Symbol) int {
 		return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Name, b.Name))
 	})
 	d.locationLists = sync.OnceValue(func() []byte {
-		if file.Section(".debug_loc") != nil { // the lists of DWARF 4, and a variable does not say which it means
+		if im.File.Section(".debug_loc") != nil { // the lists of DWARF 4, and a variable does not say which it means
 			return nil
 		}
-		return debugSection(file, "loclists")
+		return debugSection(im.File, "loclists")
 	})
 	return d
 }

@@ -5,14 +5,12 @@ package debuginfo
 
 import (
 	"debug/dwarf"
-	"debug/elf"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/coremesh/coremesh/machine/image"
-	"github.com/coremesh/coremesh/translate"
 )
 
 // Info answers questions about one program.
@@ -33,13 +31,13 @@ type Location struct {
 	Line     int
 }
 
-// New reads what file says about itself.
-func New(file *elf.File, arch *translate.Arch) *Info { return NewUnwinder(file, arch).WithSource(file) }
+// New reads what a program says about itself.
+func New(im *image.Image) *Info { return NewUnwinder(im).WithSource() }
 
 // WithSource also reads the DWARF of the unwinder's file.
-func (u *Unwinder) WithSource(file *elf.File) *Info {
+func (u *Unwinder) WithSource() *Info {
 	info := &Info{Unwinder: u, located: map[uint64][]Location{}}
-	info.listUnits(file)
+	info.listUnits(u.file)
 	return info
 }
 

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/translate"
 	"github.com/coremesh/coremesh/translate/cpu"
 	"github.com/coremesh/coremesh/translate/ir"
@@ -28,9 +29,9 @@ type segment struct {
 	bytes []byte
 }
 
-func readText(file *elf.File, arch *translate.Arch) text {
-	symbols, _ := file.Symbols()
-	t := text{arch: arch, threadLocals: threadLocalNames(symbols)}
+func readText(im *image.Image) text {
+	file, symbols := im.File, im.Symbols()
+	t := text{arch: im.Arch, threadLocals: threadLocalNames(symbols)}
 	for _, p := range file.Progs {
 		if p.Type == elf.PT_LOAD && p.Flags&elf.PF_X != 0 {
 			bytes, _ := io.ReadAll(p.Open()) // as much as there is

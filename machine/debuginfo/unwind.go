@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/coremesh/coremesh/translate"
+	"github.com/coremesh/coremesh/machine/image"
 )
 
 // MaxStack bounds the addresses that AppendStack and AppendCallers add.
@@ -30,6 +30,7 @@ type Entry struct{ ReturnAddress, Stack, FramePointer uint64 }
 // Unwinder finds the calls on a stack. Its answers depend on nothing but the program and the thread.
 type Unwinder struct {
 	text
+	file    *elf.File
 	entries []frameEntry // in order of address
 	// recent spares most look-ups in steps, and their lock.
 	recent [1024]atomic.Pointer[step]
@@ -58,11 +59,11 @@ type frame struct {
 }
 
 // NewUnwinder reads a file's code, symbols and call frame information.
-func NewUnwinder(file *elf.File, arch *translate.Arch) *Unwinder {
-	u := &Unwinder{text: readText(file, arch), steps: map[uint64]*step{}, sweeps: map[uint64]*sweep{}}
+func NewUnwinder(im *image.Image) *Unwinder {
+	u := &Unwinder{text: readText(im), file: im.File, steps: map[uint64]*step{}, sweeps: map[uint64]*sweep{}}
 	for _, name := range []string{".debug_frame", runtimeFrames} {
-		if section := file.Section(name); section != nil {
-			u.entries = append(u.entries, parseFrameTable(section, arch)...)
+		if section := im.File.Section(name); section != nil {
+			u.entries = append(u.entries, parseFrameTable(section, im.Arch)...)
 		}
 	}
 	slices.SortStableFunc(u.entries, func(a, b frameEntry) int { return cmp.Compare(a.code.Start, b.code.Start) })

@@ -13,7 +13,7 @@ import (
 // counts only if there is nothing else, since the function calls it.
 func (im *Image) Functions(name string) []cpu.Range {
 	var whole, parts []cpu.Range
-	for _, s := range im.symbols() {
+	for _, s := range im.Symbols() {
 		if int(s.Section) >= len(im.File.Sections) || im.File.Sections[s.Section].Flags&elf.SHF_EXECINSTR == 0 {
 			continue
 		}
@@ -38,7 +38,7 @@ func (im *Image) Functions(name string) []cpu.Range {
 
 // VariableAt names the variable that holds an address, or else spells the address.
 func (im *Image) VariableAt(address uint64) string {
-	for _, s := range im.symbols() {
+	for _, s := range im.Symbols() {
 		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT && address-s.Value < s.Size {
 			name, _, _ := strings.Cut(Demangle(s.Name), ".")
 			if address == s.Value {

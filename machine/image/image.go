@@ -37,8 +37,8 @@ type Image struct {
 	// ThreadLocals is the size of a thread's own variables.
 	ThreadLocals uint64
 
-	// symbols reads them on first use, and returns none for a stripped file. Callers must not change them.
-	symbols func() []elf.Symbol
+	// Symbols reads them on first use, and returns none for a stripped file. Callers must not change them.
+	Symbols func() []elf.Symbol
 }
 
 // Headers are the program headers, by which a C library finds thread-local variables and
@@ -110,7 +110,7 @@ func (im *Image) parse(content []byte, arches iter.Seq[*translate.Arch]) (err er
 	if err != nil {
 		return err
 	}
-	im.symbols = sync.OnceValue(func() []elf.Symbol {
+	im.Symbols = sync.OnceValue(func() []elf.Symbol {
 		symbols, _ := im.File.Symbols()
 		return symbols
 	})
@@ -226,7 +226,7 @@ func (im *Image) readSegments(content []byte) error {
 
 // symbol returns the value of a symbol, or 0.
 func (im *Image) symbol(name string) uint64 {
-	for _, symbol := range im.symbols() {
+	for _, symbol := range im.Symbols() {
 		if symbol.Name == name {
 			return symbol.Value
 		}

@@ -109,7 +109,7 @@ func TestDamagedFiles(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		debuginfo.New(program.File, program.Arch).Here(program.Entry)
+		debuginfo.New(program).Here(program.Entry)
 		plan, err := program.Plan(image.Room{RAM: 16 << 20})
 		for _, segment := range program.Segments {
 			if err == nil && !plan.Readable.Holds(segment.Start, segment.Size()) {

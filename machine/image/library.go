@@ -21,7 +21,7 @@ type Function struct {
 // before the prefix, and code that holds all of the libraries, if also some static functions of
 // their neighbours. Both are in order of address. Symbols count by the names that rename gives them.
 func (im *Image) Library(public, internal []string, rename func(symbol string) string) (entries []Function, code []cpu.Range) {
-	symbols := slices.DeleteFunc(slices.Clone(im.symbols()), func(s elf.Symbol) bool {
+	symbols := slices.DeleteFunc(slices.Clone(im.Symbols()), func(s elf.Symbol) bool {
 		return elf.ST_TYPE(s.Info) != elf.STT_FUNC || elf.ST_BIND(s.Info) == elf.STB_LOCAL || s.Section == elf.SHN_UNDEF
 	})
 	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Name, b.Name)) })

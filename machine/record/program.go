@@ -23,8 +23,8 @@ type program struct {
 
 // Instrument returns the passes that the selected levels need.
 func (t *Tracer) Instrument(im *image.Image) (passes []ir.Pass) {
-	p := &program{image: im, index: len(t.programs), unwinder: debuginfo.NewUnwinder(im.File, im.Arch)}
-	p.info = sync.OnceValue(func() *debuginfo.Info { return p.unwinder.WithSource(im.File) })
+	p := &program{image: im, index: len(t.programs), unwinder: debuginfo.NewUnwinder(im)}
+	p.info = sync.OnceValue(func() *debuginfo.Info { return p.unwinder.WithSource() })
 	t.programs = append(t.programs, p)
 	go p.info() // beside the run, which may be shorter
 	if t.options.Levels&trace.Model == 0 {

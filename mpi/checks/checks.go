@@ -51,7 +51,7 @@ func For(ranks int) func(*image.Image) inspect.Program {
 		}
 		p.findAllocators(symbols)
 		p.pass.Code = merge(p.pass.Code)
-		p.data = sync.OnceValue(func() *debuginfo.Data { return debuginfo.NewData(im.File, im.Arch) })
+		p.data = sync.OnceValue(func() *debuginfo.Data { return debuginfo.NewData(im) })
 		p.library = newLibrary(p.data)
 		return p
 	}

@@ -62,7 +62,7 @@ func (d described) askEverything(content []byte) (names map[string]bool, err err
 		return nil, err
 	}
 	names = map[string]bool{}
-	info, data, code := debuginfo.New(im.File, im.Arch), debuginfo.NewData(im.File, im.Arch), d.File.Section(".text")
+	info, data, code := debuginfo.New(im), debuginfo.NewData(im), d.File.Section(".text")
 	info.HasThreadLocals()
 	names["inlined"] = info.IsInlined("at")
 	_, first := data.Static("described", "first")

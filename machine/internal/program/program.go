@@ -82,7 +82,7 @@ func New(im *image.Image, plan image.Plan, symbols meter.Symbols, timer *timing.
 	return &Program{
 		Arch: im.Arch, Map: memory.Map{Plan: plan, Order: im.Arch.ByteOrder()},
 		Image: im, Costs: config.Costs, Timer: timer, Symbols: symbols, ownPasses: passes, config: config,
-		DebugInfo: sync.OnceValue(func() *debuginfo.Info { return debuginfo.New(im.File, im.Arch) }),
+		DebugInfo: sync.OnceValue(func() *debuginfo.Info { return debuginfo.New(im) }),
 	}
 }
 
