@@ -15,9 +15,9 @@ type dialect struct {
 	services []*service // by number, with gaps
 	unknown  *service
 	// errors gives its own number for each generic error that differs.
-	errors       map[int64]int64
-	openFlags    openFlags
-	mapAnonymous uint64
+	errors    map[int64]int64
+	openFlags openFlags
+	mapFlags  mapFlags
 	signalDialect
 	frame func() *signalFrame
 	// machine is what uname calls it.
@@ -32,6 +32,9 @@ type dialect struct {
 // openFlags holds the bits of open's options.
 type openFlags struct{ create, exclusive, truncate, append, nonBlocking, folderOnly, noFollow uint64 }
 
+// mapFlags holds those of mmap's options that differ.
+type mapFlags struct{ anonymous, noReserve, stack uint64 }
+
 func (h *Host) dialectOf(arch *translate.Arch) *dialect {
 	if h.dialects[arch] == nil {
 		h.dialects[arch] = dialectOf(arch)
@@ -44,7 +47,7 @@ func dialectOf(arch *translate.Arch) *dialect {
 		openFlags: openFlags{
 			create: 0o100, exclusive: 0o200, truncate: 0o1000, append: 0o2000, nonBlocking: 0o4000, folderOnly: 0o200000, noFollow: 0o400000,
 		},
-		mapAnonymous: 0x20, machine: strings.Replace(arch.Name, "rv", "riscv", 1),
+		mapFlags: mapFlags{anonymous: 0x20, noReserve: 0x4000, stack: 0x2_0000}, machine: strings.Replace(arch.Name, "rv", "riscv", 1),
 	}
 	names := map[uint64]string{}
 	switch {
@@ -54,7 +57,7 @@ func dialectOf(arch *translate.Arch) *dialect {
 		d.openFlags.folderOnly, d.openFlags.noFollow = 0o40000, 0o100000
 	case arch.Machine == elf.EM_MIPS:
 		addCallNames(names, o32FirstCall, o32Calls, commonCalls)
-		d.evenPairs, d.o32, d.mapAnonymous = true, true, 0x800
+		d.evenPairs, d.o32, d.mapFlags = true, true, mapFlags{anonymous: 0x800, noReserve: 0x400, stack: 0x4_0000}
 		d.errors = map[int64]int64{
 			errDeadlock: -45, errNoLocks: -46, errNameTooLong: -78, errOverflow: -79, errNoSystemCall: -89, errLoop: -90, errNotEmpty: -93, errUnsupported: -122, errTimedOut: -145,
 		}

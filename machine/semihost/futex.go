@@ -164,7 +164,9 @@ func (p *Process) changeAndWake(c *Call) int64 {
 		return errInvalid
 	} else if operation >= len(results) || comparison >= len(holds) {
 		return errNoSystemCall
-	} else if failure := p.storeNumbers(second, 4, uint64(results[operation])); failure != 0 {
+	}
+	failure := p.storeNumbers(second, 4, uint64(results[operation]))
+	if failure != 0 {
 		return failure
 	}
 	woken := p.wakeFutex(c.args[0], max(int32(c.args[2]), 1), anyBits)

@@ -91,6 +91,8 @@ func TestPagesHaveTheRightsThatAProgramGivesThem(t *testing.T) {
 				{"guard", "000, which the program has protected, in main", 122},
 				{"read-only", "000, which the program has made read-only, in main", 122},
 				{"none", "which the program has protected", 122},
+				{"thread", map[string]string{"riscv64": "dirty pages 0x85a1", "mipsel": "only rv64 has threads"}[processor], 0},
+				{"unchecked", "", 0},
 			})
 		})
 	}

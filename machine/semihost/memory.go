@@ -18,8 +18,6 @@ const (
 	mapPrivate   = 2
 	mapKind      = 0xf
 	mapFixed     = 0x10
-	mapNoReserve = 0x4000
-	mapStack     = 0x20000
 	mapNoReplace = 0x100000
 
 	remapMayMove = 1
@@ -78,7 +76,7 @@ func (p *Process) mapMemory(c *Call, offset int64) int64 {
 	}
 	size := addrspace.RoundUp(min(length, math.MaxInt64))
 	m := addrspace.Mapping{Protection: protection, Offset: offset}
-	if flags&p.dialect.mapAnonymous == 0 {
+	if flags&p.dialect.mapFlags.anonymous == 0 {
 		if !c.committed {
 			return needsCommit
 		} else if offset < 0 || uint64(offset)+size > math.MaxInt64 {
@@ -90,7 +88,7 @@ func (p *Process) mapMemory(c *Call, offset int64) int64 {
 			return failure
 		}
 		p.warnOfSharing(c, m.View, protection&addrspace.Write != 0)
-	} else if flags&mapStack != 0 && c.args[0] == 0 {
+	} else if flags&p.dialect.mapFlags.stack != 0 && c.args[0] == 0 {
 		return p.mapStack(size, protection)
 	}
 	var failure int64
@@ -98,7 +96,7 @@ func (p *Process) mapMemory(c *Call, offset int64) int64 {
 	if failure != 0 {
 		return failure
 	}
-	if protection == 0 && flags&mapNoReserve == 0 { // which malloc passes for its arenas
+	if protection == 0 && flags&p.dialect.mapFlags.noReserve == 0 { // which malloc passes for its arenas
 		p.guard()
 	}
 	return orError(int64(m.Start), p.space.Map(m))

@@ -26,13 +26,17 @@ func (p *Process) poll(c *Call, span time.Duration) (ready int64) {
 		if d := p.descriptor(number); d != nil {
 			events = d.events() & (p.loadNumber(entry+4, 2) | pollHungUp)
 		}
-		if failure := p.storeNumbers(entry+6, 2, events); failure != 0 {
+		failure := p.storeNumbers(entry+6, 2, events)
+		if failure != 0 {
 			return failure
 		}
 		ready += int64(bit(events != 0))
 	}
-	if ready == 0 && p.waitOnPipes(c, span) < span {
-		return errInterrupted
+	if ready == 0 {
+		waited := p.waitOnPipes(c, span)
+		if waited < span {
+			return errInterrupted
+		}
 	}
 	return ready
 }
@@ -70,7 +74,8 @@ func (p *Process) selectReady(c *Call, unit time.Duration) (ready int64) {
 			}
 		}
 	}
-	if ready == 0 && p.waitOut(c, span, unit) || c.blocks {
+	interrupted := ready == 0 && p.waitOut(c, span, unit)
+	if interrupted || c.blocks {
 		return errInterrupted
 	}
 	for set, members := range found {

@@ -98,7 +98,8 @@ func (f *Firmware) serveStandard(call StandardCall, args [4]uint64) int64 {
 		return int64(args[2]) - max(f.orFailure(f.read(args[0], args[1], args[2], buffered)), 0)
 	case opReadChar:
 		char := make([]byte, 1)
-		if size, _ := f.terminal.Read(char, false); size == 1 {
+		size, _ := f.terminal.Read(char, false)
+		if size == 1 {
 			return int64(char[0])
 		}
 	case opIsError:
@@ -123,8 +124,8 @@ func (f *Firmware) serveStandard(call StandardCall, args [4]uint64) int64 {
 	case opErrno:
 		return f.lastError
 	case opCommandLine:
-		if size := uint64(len(call.CommandLine)); size < args[1] && f.store(args[0], []byte(call.CommandLine+"\x00")) == 0 {
-			return f.orFailure(f.storeWord(call.Parameter, 1, size))
+		if uint64(len(call.CommandLine)) < args[1] {
+			return f.orFailure(f.storeCommandLine(call, args[0]))
 		}
 	case opHeapInfo: // zeros leave the heap and the stack to the linker script
 		return f.orFailure(f.store(args[0], make([]byte, 4*f.arch.WordSize())))
@@ -134,6 +135,14 @@ func (f *Firmware) serveStandard(call StandardCall, args [4]uint64) int64 {
 		return int64(f.tickRate(call))
 	}
 	return -1
+}
+
+func (f *Firmware) storeCommandLine(call StandardCall, address uint64) int64 {
+	failure := f.store(address, []byte(call.CommandLine+"\x00"))
+	if failure != 0 {
+		return failure
+	}
+	return f.storeWord(call.Parameter, 1, uint64(len(call.CommandLine)))
 }
 
 // orFailure turns an error into -1, and keeps it for opErrno.

@@ -202,7 +202,8 @@ func (p *Process) exitThread(c *Call) int64 {
 	}
 	g, t := p.group, p.thread()
 	p.abandonMutexes(t)
-	if t.idWord != 0 && p.storeNumbers(t.idWord, 4, 0) == 0 {
+	if t.idWord != 0 {
+		p.storeNumbers(t.idWord, 4, 0)
 		p.wakeFutex(t.idWord, 1, anyBits)
 	}
 	g.Exit()

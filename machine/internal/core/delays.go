@@ -95,9 +95,10 @@ func (r *Runner) ProveWait(c *Core, known bool, address uint64, count func(sim.T
 	if c.alarm != 0 {
 		deadline = min(deadline, c.alarm)
 	}
-	if p := c.pins; p != nil && (p.seen != p.driven || p.outlook.Pending) {
-		return wait, false
-	} else if p != nil {
+	if p := c.pins; p != nil {
+		if p.seen != p.driven || p.outlook.Pending {
+			return wait, false
+		}
 		deadline = min(deadline, p.nextKnown(g))
 	}
 	loop := r.loopOf(c)

@@ -1,6 +1,7 @@
 /* Relies on the rights of pages, in ways that print the same on any kernel. */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -70,6 +71,30 @@ static void probe_mappings(void) {
     printf("a read into it fails: %d\n", read(ends[0], watched, 1) < 0 && errno == EFAULT);
 }
 
+static void *find_in_data(void *unused) {
+    find_dirty_pages(data);
+    return NULL;
+}
+
+static void *allocate(void *unused) {
+    return malloc(100);
+}
+
+static void in_a_thread(void *work(void *)) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, NULL) == 0)
+        pthread_join(thread, NULL);
+}
+
+/* Does what glibc and a reporter of crashes do, and then what only a check would notice. */
+static int stay_unchecked(void) {
+    signal(SIGSEGV, _exit), signal(SIGABRT, _exit);
+    in_a_thread(allocate);
+    volatile char *page = map(1, PROT_READ);
+    munmap((char *)page, PAGE);
+    return *page;
+}
+
 int main(int count, char **args) {
     volatile char *block = valloc(2 * PAGE);
     switch (count > 1 ? args[1][0] : 0) {
@@ -81,6 +106,10 @@ int main(int count, char **args) {
     case 'r':
         mprotect(data, PAGE, PROT_READ);
         return ++*(volatile char *)data;
+    case 't':
+        return in_a_thread(find_in_data), 0;
+    case 'u':
+        return stay_unchecked();
     case 'n':
         return *(volatile char *)map(1, PROT_NONE);
     }
