@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +46,13 @@ func compareEngines(t *testing.T, prepare func(s *cpu.State, run int, random *ra
 		}
 	}
 	return listing.String()
+}
+
+func expectNoExit(t *testing.T, listing, op string) {
+	t.Helper()
+	if !strings.Contains(listing, op) || regexp.MustCompile(op+` .*or exit`).MatchString(listing) {
+		t.Errorf("%s does not stay native in\n%s", op, listing)
+	}
 }
 
 // oddFloats gives three float registers and a1 zeros, infinities, NaNs and numbers, as doubles and as singles.
@@ -135,4 +143,27 @@ func TestACoreMayLeaveCalleesThatAreInlinedInPart(t *testing.T) {
 	if caller, _, _ = strings.Cut(caller, "after the pass"); !strings.Contains(caller, "10030") {
 		t.Errorf("the inner callee is no part of\n%s", caller)
 	}
+}
+
+func TestANaNIsFoundByComparingItWithItself(t *testing.T) {
+	listing := compareEngines(t, oddFloats,
+		0xa2002553, // feq.d a0, f0, f0
+		0x0220f1d3, // fadd.d f3, f1, f2
+		0xa231a653, // feq.d a2, f3, f3
+		0x00060463, // beqz a2, .+8
+		increment,
+		leave)
+	expectNoExit(t, listing, "ordered")
+}
+
+func TestUnsignedIntegersOfAnySizeAreRoundedOnce(t *testing.T) {
+	listing := compareEngines(t, func(s *cpu.State, _ int, random *rand.Rand) {
+		// With few bits set, many lie on a tie or next to one.
+		s.Reg[a1] = random.Uint64()&(3<<62|3<<39|3<<10) | random.Uint64N(2)
+		s.Rounding = uint8(random.IntN(4))
+	},
+		0xd235f053, // fcvt.d.lu f0, a1
+		0xd035f0d3, // fcvt.s.lu f1, a1
+		leave)
+	expectNoExit(t, listing, "float_from_int")
 }

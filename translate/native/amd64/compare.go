@@ -33,13 +33,14 @@ func (e *emitter) compare(s *native.Step) asm.Cond {
 }
 
 func (e *emitter) ordered(s *native.Step) {
-	if s.Exit != nil {
-		e.compare(s)
-		e.JumpIf(asm.Unordered, s.To)
-		return
+	if s.Signals {
+		e.CompareSignalling(s.Operands.Size(), register(s, 0), register(s, 1))
+		e.flags = s.Comparison()
 	}
-	e.CompareSignalling(s.Operands.Size(), register(s, 0), register(s, 1))
-	e.flags = s.Comparison()
+	e.compare(s)
+	if s.Exit != nil {
+		e.JumpIf(asm.Unordered, s.To)
+	}
 }
 
 func (e *emitter) Branch(s *native.Step, holds bool, to native.Label) {

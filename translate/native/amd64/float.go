@@ -62,7 +62,11 @@ func (e *emitter) floatArithmetic(s *native.Step) {
 	case ir.FloatConvert:
 		e.Vex(asm.ConvertFloat.Scalar(size), work, ones, asm.R(x))
 	case ir.FloatToIntegral:
-		e.round(s.Type, work, x, s.Inst.Rounding, s.Inst.Signals)
+		if s.Inst.Rounding == softfloat.NearestAway {
+			e.roundAway(s.Type, x)
+		} else {
+			e.round(s.Type, work, x, s.Inst.Rounding, s.Inst.Signals)
+		}
 	default:
 		op := [...]asm.Vex{asm.AddFloat, asm.SubFloat, asm.MulFloat, asm.DivFloat}[s.Op-ir.FloatAdd]
 		e.Vex(op.Scalar(size), work, x, operand(s, 1))
@@ -113,20 +117,29 @@ func (e *emitter) round(t ir.Type, dst, x asm.Reg, rounding softfloat.Rounding, 
 	e.Vex(op, dst, x, asm.R(x), control)
 }
 
-// roundQuietly puts x, rounded to a whole number, into X15. It raises nothing for a finite number.
-func (e *emitter) roundQuietly(t ir.Type, x asm.Reg, rounding softfloat.Rounding) {
-	if rounding != softfloat.NearestAway {
-		e.round(t, asm.X15, x, rounding, false)
-		return
-	}
-	// The host lacks this mode. Twice the fraction, truncated, is what to add, and each step is exact.
+// roundAway puts x into X15, rounded to a whole number by a mode that the host lacks. Twice the fraction, truncated, is what to add,
+// and each step is exact. An infinity gives a NaN.
+func (e *emitter) roundAway(t ir.Type, x asm.Reg) {
 	add := asm.AddFloat.Scalar(t.Size())
 	e.round(t, asm.X15, x, softfloat.TowardZero, false)
 	e.Vex(asm.SubFloat.Scalar(t.Size()), ones, x, asm.R(asm.X15))
 	e.Vex(add, ones, ones, asm.R(ones))
 	e.round(t, ones, ones, softfloat.TowardZero, false)
 	e.Vex(add, asm.X15, asm.X15, asm.R(ones))
+	// A sum of zeros may have lost the sign.
+	e.Vex(asm.XorVector, ones, x, asm.R(asm.X15))
+	e.VexAt(asm.AndVector, ones, ones, e.mask(signOf(t)))
+	e.Vex(asm.XorVector, asm.X15, asm.X15, asm.R(ones))
 	e.setOnes()
+}
+
+func signOf(t ir.Type) uint64 { return 1 << (t.Bits() - 1) }
+
+// mask returns a vector that starts with some bits.
+func (e *emitter) mask(bits uint64) native.Label {
+	var vector [16]byte
+	binary.LittleEndian.PutUint64(vector[:], bits)
+	return e.constant(vector[:])
 }
 
 func (e *emitter) setOnes() { e.Vex(asm.EqualWords, ones, ones, asm.R(ones)) }
@@ -160,24 +173,19 @@ func (e *emitter) minMax(s *native.Step) {
 // injectSign flips the first operand's sign where it is not the wanted one.
 func (e *emitter) injectSign(s *native.Step) {
 	x, y, dst, rule := register(s, 0), register(s, 1), result(s), s.Inst.Sign
-	mask := func(bits uint64) native.Label {
-		var vector [16]byte
-		binary.LittleEndian.PutUint64(vector[:], bits)
-		return e.constant(vector[:])
-	}
-	sign := uint64(1) << (s.Type.Bits() - 1)
+	sign := signOf(s.Type)
 	switch {
 	case x == y && rule == ir.OppositeSign:
-		e.VexAt(asm.XorVector, dst, x, mask(sign))
+		e.VexAt(asm.XorVector, dst, x, e.mask(sign))
 		return
 	case x == y && rule == ir.ProductSign:
-		e.VexAt(asm.AndVector, dst, x, mask(^sign))
+		e.VexAt(asm.AndVector, dst, x, e.mask(^sign))
 		return
 	case rule == ir.ProductSign:
-		e.VexAt(asm.AndVector, asm.X15, y, mask(sign))
+		e.VexAt(asm.AndVector, asm.X15, y, e.mask(sign))
 	default:
 		e.Vex(asm.XorVector, asm.X15, x, asm.R(y))
-		e.VexAt([...]asm.Vex{ir.CopySign: asm.AndVector, ir.OppositeSign: asm.AndNot}[rule], asm.X15, asm.X15, mask(sign))
+		e.VexAt([...]asm.Vex{ir.CopySign: asm.AndVector, ir.OppositeSign: asm.AndNot}[rule], asm.X15, asm.X15, e.mask(sign))
 	}
 	e.Vex(asm.XorVector, dst, x, asm.R(asm.X15))
 }
@@ -189,9 +197,12 @@ func (e *emitter) floatToInteger(s *native.Step) {
 	case ir.Dynamic:
 		op = asm.ToInteger
 	case softfloat.TowardZero:
+	case softfloat.NearestAway:
+		whole = asm.X15
+		e.roundAway(s.Operands, x)
 	default:
 		whole = asm.X15
-		e.roundQuietly(s.Operands, x, s.Inst.Rounding)
+		e.round(s.Operands, whole, x, s.Inst.Rounding, false)
 	}
 	if s.Signed {
 		// Out of range gives the least integer, the only one from which 1 cannot be taken.
@@ -216,16 +227,31 @@ func (e *emitter) floatToInteger(s *native.Step) {
 	e.Vex(op.Scalar(from).Sized(8), result(s), asm.Unused, asm.R(x))
 }
 
+// floatFromInteger has only a signed conversion. It halves what is too large for that, and keeps the lost bit for rounding.
 func (e *emitter) floatFromInteger(s *native.Step) {
-	x, size := register(s, 0), s.Operands.Size()
-	if s.Exit != nil {
-		e.Test(8, x)
-		e.JumpIf(asm.Negative, s.To)
-	}
+	x, dst, size := register(s, 0), result(s), s.Operands.Size()
 	if !s.Signed {
 		size = 8
 	}
-	e.Vex(asm.FromInteger.Scalar(s.Type.Size()).Sized(size), result(s), ones, asm.R(x))
+	convert := asm.FromInteger.Scalar(s.Type.Size()).Sized(size)
+	if s.Signed || s.Args[0].Range.Low >= 0 {
+		e.Vex(convert, dst, ones, asm.R(x))
+		return
+	}
+	large := e.NewLabel()
+	e.Test(8, x)
+	e.JumpIf(asm.Negative, large)
+	e.Vex(convert, dst, ones, asm.R(x))
+	done := e.Here()
+	e.Aside(native.RareSection, large, func() {
+		e.Lea(4, asm.RAX, asm.Indexed(x, x, 0, 0))
+		e.Op(asm.And, 4, asm.R(asm.RAX), asm.Imm(2))
+		e.Op(asm.Or, 8, asm.R(asm.RAX), asm.R(x))
+		e.ShiftBy(asm.Right, 8, asm.RAX, 1)
+		e.Vex(convert, dst, ones, asm.R(asm.RAX))
+		e.Vex(asm.AddFloat.Scalar(s.Type.Size()), dst, dst, asm.R(dst))
+		e.Jump(done)
+	})
 }
 
 // environment reads or writes the flags, which lie partly in MXCSR, or reads the mode.

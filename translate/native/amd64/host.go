@@ -68,8 +68,13 @@ func (h *Host) Registers() native.Registers {
 }
 
 func (h *Host) Supports(in *ir.Inst) bool {
-	return native.IsCommon(in) || in.Op == ir.FloatToIntegral && in.Rounding != softfloat.NearestAway ||
-		in.Op == ir.FloatToInt && (in.Signed || in.Rounding == softfloat.TowardZero)
+	switch {
+	case native.IsCommon(in):
+		return true
+	case in.Op == ir.FloatToIntegral: // roundAway needs an exit for infinities, and is never inexact
+		return in.Rounding != softfloat.NearestAway || !in.Signals && !ssa.HasPlainNaNs(h.target)
+	}
+	return in.Op == ir.FloatToInt && (in.Signed || in.Rounding == softfloat.TowardZero)
 }
 
 func fits32(value int64) bool { return math.MinInt32 <= value && value <= math.MaxInt32 }

@@ -34,7 +34,7 @@ func (e *emitter) compare(s *native.Step) asm.Cond {
 	switch x, y, size := register(s, 0), register(s, 1), s.Operands.Size(); {
 	case e.compared == s.Comparison() && e.comparedAt == e.FlagWrites:
 	case s.Operands.IsFloat():
-		e.CompareFloats(size, x, y, s.Op == ssa.Ordered && s.Exit == nil)
+		e.CompareFloats(size, x, y, s.Signals)
 	case s.Places[1] == native.Immediate:
 		e.WithConstant(testOf(s.Value), size, asm.Zero, x, s.Args[1].Const)
 	default:
@@ -45,7 +45,7 @@ func (e *emitter) compare(s *native.Step) asm.Cond {
 }
 
 func (e *emitter) ordered(s *native.Step) {
-	if s.Exit == nil {
+	if s.Signals {
 		e.compared = native.Comparison{}
 	}
 	e.compare(s)

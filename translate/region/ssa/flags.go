@@ -87,16 +87,19 @@ func (b *Builder) readFlags() {
 	}
 }
 
-// compareSignalling adds a comparison that finds any NaN invalid, if that needs no exit. Otherwise it returns nil.
-func (b *Builder) compareSignalling(in *ir.Inst, x, y *Value) *Value {
-	if !in.Signals || !HasPlainNaNs(&b.f.Target) || b.holdsFlags || b.guesses.setsFlags || in.Relations&^softfloat.Equal != softfloat.Less {
+// compareAny adds a comparison that needs no exit for NaNs: one that finds them all invalid, or the quiet one of a value with
+// itself, by which programs look for them. Otherwise it returns nil.
+func (b *Builder) compareAny(in *ir.Inst, x, y *Value) *Value {
+	orders := in.Signals && in.Relations&^softfloat.Equal == softfloat.Less
+	seeksNaN := in.Op == ir.FloatCompare && !in.Signals && in.Relations == softfloat.Equal && x == y
+	if !orders && !seeksNaN || !HasPlainNaNs(&b.f.Target) || b.holdsFlags || b.guesses.setsFlags {
 		return nil
 	}
 	c := condition{ir.Above, in.Args[0].Type, y, x}
 	if in.Relations&softfloat.Equal != 0 {
 		c.cond = ir.AboveEqual
 	}
-	b.emit(Shape{Op: Ordered, Operands: c.operands}, [4]*Value{y, x})
+	b.emit(Shape{Op: Ordered, Operands: c.operands, Signals: in.Signals}, [4]*Value{y, x})
 	b.comparesNaNs = true
 	return b.compare(c)
 }

@@ -34,7 +34,7 @@ func (b *Builder) float(in *ir.Inst) *Value {
 	case ir.FloatClass:
 		return b.classify(in.Args[0].Type, args[0])
 	case ir.FloatMin, ir.FloatMax, ir.FloatCompare, ir.FloatOrder:
-		if v := b.compareSignalling(in, args[0], args[1]); v != nil {
+		if v := b.compareAny(in, args[0], args[1]); v != nil {
 			return v
 		}
 		b.requireNumbers(in, args)
@@ -48,8 +48,8 @@ func (b *Builder) float(in *ir.Inst) *Value {
 	}
 	v := b.plain(in, args)
 	switch {
-	case in.Op == ir.FloatFromInt && (in.Signed || in.Args[0].Type == ir.I32):
-	case in.Op == ir.FloatToInt || in.Op == ir.FloatFromInt || !HasPlainNaNs(&b.f.Target):
+	case in.Op == ir.FloatFromInt:
+	case in.Op == ir.FloatToInt || !HasPlainNaNs(&b.f.Target):
 		v.Exit = b.decline()
 	case b.f.traits().OnlyDefaultNaN && in.Type == ir.F64:
 	case in.Op == ir.FloatMulAdd && !b.f.traits().OnlyDefaultNaN && mayHideInvalidProduct(v):

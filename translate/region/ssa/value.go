@@ -24,8 +24,9 @@ const (
 	Canonical       // a, boxed, with any NaN replaced by the default one. Arithmetic that it follows need not box.
 	Check           // exits unless a lies in Range
 	ExitIf
-	// Ordered exits if a or b is a NaN, and may have found a signalling one invalid. Without an Exit it finds any NaN
-	// invalid, and goes on. Conditions and FloatOrder take floats that have passed it. Of a NaN, Above and AboveEqual
+	// Ordered exits if a or b is a NaN, and may have found a signalling one invalid. Without an Exit it finds that
+	// invalid, or any NaN if it Signals, and goes on.
+	// Conditions and FloatOrder take floats that have passed it. Of a NaN, Above and AboveEqual
 	// do not hold, and their opposites do; no other condition gets one.
 	Ordered
 	Advance     // Work is done
@@ -45,7 +46,7 @@ type Shape struct {
 	Cond     ir.Cond
 	// These are as in ir.Inst. An access may have a Scale too.
 	Size, Scale, Half uint8
-	Signed            bool
+	Signed, Signals   bool
 	// Masks: the condition is on the bits that the operands have in common, and 0.
 	Masks bool
 	// SeeksNaN: a FloatMulAdd with no Exit must find 0 × ∞ + NaN invalid, and give no NaN but the default one.
