@@ -4,10 +4,10 @@ package resolve
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/coremesh/coremesh/examples"
+	"github.com/coremesh/coremesh/internal/hostio"
 	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/platform"
 	"github.com/coremesh/coremesh/tools/cc"
@@ -62,11 +62,5 @@ func IsProgram(path string) bool {
 	} else if cc.IsSource(path) || cc.IsHeader(path) {
 		return true
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, int64(image.StartSize)))
-	return image.IsProgram(start)
+	return image.IsProgram(hostio.StartOf(path, image.StartSize))
 }
