@@ -26,6 +26,7 @@ type journey struct {
 	since      cycle
 	left, pace float64
 	solved     bool    // its pace is no first guess
+	rivals     int32   // on its fullest link, when it got that pace
 	lost       float64 // cycles that packets have taken from it
 }
 
@@ -33,6 +34,7 @@ type journey struct {
 type streamedLink struct {
 	*streamLink
 	lostBefore float64 // its lost cycles when the stream began
+	flits      cycle   // that the stream sends this way, at one a cycle
 }
 
 // findRoutes fills in the routes and their channels.
@@ -59,16 +61,27 @@ func (s *stream) findRoutes(f *fabric) {
 }
 
 // begin takes all that is left of the packet's message.
-func (s *stream) begin(now cycle, pace float64) {
+func (s *stream) begin(now cycle, rivals int32) {
 	t := s.packet.transfer
-	s.journey = journey{flits: t.uncut, began: now, since: now, left: float64(t.uncut)}
+	s.journey = journey{flits: t.uncut, began: now, since: now, left: float64(t.uncut), rivals: rivals}
 	t.uncut, s.packet.last = 0, true
-	s.advance(now, pace)
+	s.advance(now, 1/float64(rivals+1))
 }
 
-// isShared reports whether another stream uses one of its links.
-func (s *stream) isShared() bool {
-	return slices.ContainsFunc(s.links, func(l streamedLink) bool { return l.streams > 1 })
+// countRivals returns the most other streams on one of its links.
+func (s *stream) countRivals() (rivals int32) {
+	for _, l := range s.links {
+		rivals = max(rivals, l.streams-1)
+	}
+	return rivals
+}
+
+// earliestEnd keeps rates that were stale for a while from overfilling a link.
+func (s *stream) earliestEnd() (at cycle) {
+	for _, l := range s.links {
+		at = max(at, l.usedUntil+l.flits-1)
+	}
+	return at
 }
 
 // lastChange returns when a stream last joined or left one of its links.
@@ -99,13 +112,14 @@ func (s *stream) makeUp(now cycle) {
 	s.advance(now, s.pace)
 }
 
-// count enters flits into the links' figures, up to a total.
+// count makes its part of the links' figures a total, which a revised pace may have lowered.
+// The figures must not depend on how often that is done, as a trace does it too.
 func (s *stream) count(f *fabric, total uint64) {
-	for i := range s.routes {
-		share := (max(total, s.counted) - s.counted) / uint64(len(s.routes)-i)
-		f.load(&s.routes[i], share)
-		s.counted += share
+	routes := uint64(len(s.routes))
+	for i := range routes {
+		f.load(&s.routes[i], (total+i)/routes-(s.counted+i)/routes)
 	}
+	s.counted = total
 }
 
 // moved returns how many flits have set out by a cycle.

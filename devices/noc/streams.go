@@ -35,6 +35,8 @@ type streams struct {
 type streamLink struct {
 	streams int32
 	changed cycle
+	// usedUntil is the end of its last pause, plus a cycle for each flit of the streams that have ended since.
+	usedUntil cycle
 	// load is in flits a cycle, and service in the cycles that a flit takes while the links ahead are busy.
 	load, service float64
 	lost          float64 // cycles that packets have taken from its streams, in all
@@ -76,7 +78,7 @@ func (all *streams) start(p *fastPacket, now cycle) {
 		}
 	}
 	rivals := all.occupy(s, now, 1)
-	s.begin(now, 1/float64(rivals+1))
+	s.begin(now, rivals)
 	all.countLong(s, 1)
 	heap.Push(&all.underWay, s)
 	if rivals > 0 {
@@ -97,14 +99,18 @@ func (all *streams) countLong(s *stream, change int) {
 	}
 }
 
-// findLinks lists each link of a stream's paths once.
+// findLinks lists each link of a stream's paths once. Paths can meet only at the same step.
 func (all *streams) findLinks(s *stream) {
 	s.links = s.links[:0]
-	for i, path := range s.Paths {
-		for step, c := range path {
-			listed := slices.ContainsFunc(s.Paths[:i], func(earlier []fluid.Channel) bool { return earlier[step].ID == c.ID })
-			if l := &all.links[c.ID/2]; !listed {
-				s.links = append(s.links, streamedLink{l, l.lost})
+	share := cycle(s.packet.transfer.uncut) / cycle(len(s.Paths))
+	for step := range s.Paths[0] {
+		first := len(s.links)
+		for _, path := range s.Paths {
+			l := &all.links[path[step].ID/2]
+			if i := slices.IndexFunc(s.links[first:], func(listed streamedLink) bool { return listed.streamLink == l }); i >= 0 {
+				s.links[first+i].flits += share
+			} else {
+				s.links = append(s.links, streamedLink{l, l.lost, share})
 			}
 		}
 	}
@@ -114,7 +120,7 @@ func (all *streams) findLinks(s *stream) {
 func (all *streams) occupy(s *stream, now cycle, change int32) (rivals int32) {
 	for _, l := range s.links {
 		if l.streams == 0 {
-			l.load, l.service = 1, 1
+			l.load, l.service, l.usedUntil = 1, 1, max(l.usedUntil, now)
 		}
 		rivals = max(rivals, min(l.streams, l.streams+change))
 		l.streams += change
@@ -151,6 +157,7 @@ func (all *streams) Fire(at sim.Time) {
 	for len(all.underWay) > 0 && all.underWay[0].ends <= now {
 		s := all.underWay[0]
 		s.makeUp(now)
+		s.ends = max(s.ends, s.earliestEnd())
 		if s.ends > now {
 			heap.Fix(&all.underWay, 0)
 		} else {
@@ -165,9 +172,14 @@ func (all *streams) Fire(at sim.Time) {
 // finish takes the cycle in which a stream's tail leaves its sender.
 func (all *streams) finish(s *stream, now cycle) {
 	m, p := all.model, s.packet
+	for _, l := range s.links {
+		l.usedUntil += l.flits
+	}
 	rivals := all.occupy(s, now, -1)
 	if rivals > 0 {
-		all.change(now, float64(s.flits)/s.pace)
+		// Those that are left speed up as their crowd thins.
+		thinned := min(float64(rivals+1)/float64(s.rivals+1), 1)
+		all.change(now, thinned*float64(s.flits)/s.pace)
 	}
 	all.countLong(s, -1)
 	s.count(m.fabric, s.flits)
@@ -185,7 +197,8 @@ func (all *streams) finish(s *stream, now cycle) {
 func (all *streams) solve(now cycle) {
 	all.solveAt, all.shared, all.flows = never, all.shared[:0], all.flows[:0]
 	for _, s := range all.underWay {
-		if s.pace < 1 || s.isShared() {
+		s.rivals = s.countRivals()
+		if s.pace < 1 || s.rivals > 0 {
 			all.shared, all.flows = append(all.shared, s), append(all.flows, &s.Flow)
 		}
 	}

@@ -3,13 +3,16 @@ package noc_test
 import (
 	"flag"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/coremesh/coremesh/devices/noc"
 	"github.com/coremesh/coremesh/sim"
+	"github.com/coremesh/coremesh/trace"
 )
 
 var long = flag.Bool("long", false, "compare streams with the flit model on 64 and 256 ranks too")
@@ -57,10 +60,83 @@ func TestGatheredStreamsFillTheirLastLink(t *testing.T) {
 	size := func(rank, _, _ int) uint64 { return []uint64{streamBytes, streamBytes, 4 * streamBytes, 512}[rank%4] }
 	for _, topology := range []string{"mesh", "bus", "crossbar"} {
 		j := newJob(t, configure(topology, "fast"), 1<<logRanks, 0, programs(logRanks)[3], size)
-		took := float64(j.run() / sim.Nanosecond)
-		busiest := slices.MaxFunc(j.network.Stats().Links, func(a, b noc.LinkLoad) int { return int(a.Flits) - int(b.Flits) })
-		if use := float64(busiest.Flits) / took; use < 0.9 || use > 1.01 {
+		if use := busiestUse(j); use < 0.9 || use > 1.01 {
 			t.Errorf("%s: the root's link carries %.3f flits a cycle", topology, use)
+		}
+	}
+}
+
+// busiestUse runs a job, and returns the flits that its busiest link has carried in a cycle.
+func busiestUse(j *job) float64 {
+	took := float64(j.run() / sim.Nanosecond)
+	busiest := slices.MaxFunc(j.network.Stats().Links, func(a, b noc.LinkLoad) int { return int(a.Flits) - int(b.Flits) })
+	return float64(busiest.Flits) / took
+}
+
+func TestStreamSpeedsUpWhenItsCrowdHasGone(t *testing.T) {
+	size := func(rank, _, _ int) uint64 {
+		if rank == 63 {
+			return 2 * streamBytes
+		}
+		return streamBytes
+	}
+	for _, topology := range []string{"mesh", "bus", "crossbar"} {
+		if use := busiestUse(newJob(t, configure(topology, "fast"), 64, 0, programs(6)[3], size)); use < 0.95 {
+			t.Errorf("%s: the root's link carries %.3f flits a cycle", topology, use)
+		}
+	}
+}
+
+func TestOverlappingStreamsDoNotOverfillALink(t *testing.T) {
+	const ranks, flits = 8, streamBytes / 16
+	for _, topology := range topologies {
+		for gap := sim.Time(100); gap < flits; gap += 100 {
+			var events sim.Queue
+			var last sim.Time
+			n := newNetwork(t, configure(topology, "fast"), ranks, 0, &events)
+			for rank := range ranks {
+				m := noc.Message{From: rank, To: 0, Bytes: streamBytes, Delivered: event(func(now sim.Time) { last = now })}
+				events.Post(sim.Time(rank)*gap*sim.Nanosecond, event(func(now sim.Time) { n.Send(now, m) }))
+			}
+			drain(&events)
+			if last < ranks*flits*sim.Nanosecond {
+				t.Errorf("%s, starts %d cycles apart: a link has carried %d flits in %v", topology, int(gap), ranks*flits, last)
+			}
+		}
+	}
+}
+
+// unlocated is the trace.Locator of a run without programs.
+type unlocated struct{ trace.Locator }
+
+func (unlocated) Program(int32) int { return 0 }
+
+// A trace counts the links' flits often, also while a stream's rate is about to be revised.
+func TestTracingLeavesTheLinksFiguresAlone(t *testing.T) {
+	statsAt := func(end sim.Time, recorder *trace.Recorder) noc.Stats {
+		var events sim.Queue
+		n := newNetwork(t, configure("torus", "fast"), 16, 0, &events)
+		n.RecordTo(recorder)
+		for rank := range 4 { // from 0, four routes lead to 10
+			n.Send(0, noc.Message{From: rank, To: 10, Bytes: 4 * streamBytes})
+		}
+		for at := sim.Time(0); at < end; at += 211 * sim.Nanosecond {
+			events.Post(at, event(func(now sim.Time) { n.Send(now, noc.Message{From: 15, To: 15}) }))
+		}
+		for events.Next() < end {
+			events.FireNext()
+		}
+		return n.Stats()
+	}
+	for _, end := range []sim.Time{1100 * sim.Nanosecond, 30 * sim.Microsecond} {
+		recorder, err := trace.NewRecorder(io.Discard, trace.Header{Cores: 16, Selection: trace.Selection{Levels: trace.Hardware}}, unlocated{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		traced, want := statsAt(end, recorder), statsAt(end, nil)
+		err = recorder.End(nil)
+		if err != nil || !reflect.DeepEqual(traced, want) {
+			t.Errorf("at %v the links have %v with a trace (%v), and %v without", end, traced.Links, err, want.Links)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (n *Network) recordLinkUse(now sim.Time) {
 	var flits uint64
 	for link := range f.firstInjection {
 		flits += f.loadSteps[link]
-		if flits != r.flits[link] {
+		if flits > r.flits[link] { // a stream's count can fall
 			from, to := f.topology.ends(link)
 			r.Add(&trace.Event{
 				Kind: trace.LinkUse, Time: r.periodStart, Duration: now - r.periodStart,
