@@ -23,7 +23,7 @@ C_FILES = $(shell find . -name '*.[ch]' -not -path './build/*')
 # Programs under testdata may be wrong on purpose.
 GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/testdata/*' -not -path '*/newlib/*' -not -path './libc/glibc/*' -not -path './mpi/guest/fortran/*' -not -path './worksteal/host/*' -not -path './bench/programs/*')
 
-.PHONY: build demo test test-long test-perfetto test-dist test-debian12 test-debian13 debootstrap test-compilers fuzz dist lint cross unit arm64 race bench pgo experiments format clean go compiler test-tools
+.PHONY: build demo test test-long test-perfetto test-dist test-debian12 test-debian13 debootstrap test-compilers fuzz fuzz-translator fuzz-inputs dist lint cross unit arm64 race bench pgo experiments format clean go compiler test-tools
 
 build: go
 	$(GO) build -pgo=auto -o $(COREMESH) ./tools/coremesh
@@ -112,11 +112,16 @@ test-compilers: build compiler
 	@tools/setup/install-packages $(OTHER_COMPILER_PACKAGES)
 	tools/setup/try-compilers $(COREMESH) $(ISAS)
 
-FUZZ_TIME := 2m
-fuzz: go test-tools
-	$(GO) test ./translate/internal/oracle -timeout 0 -scale 20 -seed $$(date +%s)
+fuzz: fuzz-translator fuzz-inputs
+
+FUZZ_SCALE := 20
+fuzz-translator: go test-tools
+	$(GO) test ./translate/internal/oracle -timeout 0 -scale $(FUZZ_SCALE) -seed $$(date +%s)
 	$(GO) test ./translate/softfloat -scale 100
 	$(GO) test ./translate/custom -seeds 300
+
+FUZZ_TIME := 2m
+fuzz-inputs: go test-tools
 	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | sed 's|/[^/]*:func||' | while read -r package target; do \
 		echo $$target; \
 		$(GO) test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x || exit; \
