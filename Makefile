@@ -79,8 +79,8 @@ test-long: go test-tools
 	$(GO) test -timeout 0 ./mpi -run Auto -mpi.chips 40
 	$(GO) test -timeout 0 ./tools/internal/account -run Planted -v -sources 20
 	$(GO) test -timeout 0 ./worksteal -large -trials 1000
-	$(GO) test -timeout 0 ./tools/fuzz -run FuzzThreads -scale 50
-	$(GO) test -timeout 0 -race ./tools/fuzz -run FuzzThreads -scale 5
+	$(GO) test -timeout 0 ./tools/fuzz -run ThreadsChange -scale 50
+	$(GO) test -timeout 0 -race ./tools/fuzz -run ThreadsChange -scale 5
 	$(ON_ARM64) ./translate/native ./translate/custom ./translate/softfloat ./blockcache ./machine/gdb
 	$(ON_ARM64) $(ORACLES)
 	$(GO) test -timeout 0 ./tools/arm64 -long

@@ -105,31 +105,33 @@ func checkOnAllThreads(t *testing.T, chip platform.Chip, job platform.Job, level
 	return parallel
 }
 
-func FuzzThreads(f *testing.F) {
-	programs := []string{build(f, "rv32", "mixture.c"), build(f, "rv64", "mixture.c")}
-	for seed := range max(cases(12), 4) {
-		f.Add(uint32(seed))
-	}
+// This is no target of Go's fuzzer, which takes an input that runs for ten seconds to have hung.
+func TestThreadsChangeNothing(t *testing.T) {
+	programs := []string{build(t, "rv32", "mixture.c"), build(t, "rv64", "mixture.c")}
 	// On a small host, more threads than processors still interrupt each other anywhere.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(16))
-	f.Fuzz(func(t *testing.T, seed uint32) {
-		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		settings := mixtureSettings(random, seed, programs)
-		chip := chipOf(t, settings)
-		job := platform.Job{Seed: oneOf(random, 0, 0, uint64(seed)), Threads: 1}
-		t.Logf("coremesh run --seed %d --set '%s'", job.Seed, strings.Join(settings, "' --set '"))
-		result, want := runInEmptyFolder(t, chip, job)
-		if result.Outcome != machine.OutcomeOK {
-			t.Fatalf("%s: %s", result.Outcome, result.Report)
-		}
-		if random.IntN(3) == 0 {
-			disturb(&job, random, result)
-			t.Logf("with the losses %v and the limits %+v", job.Failures, job.Limits)
-			result, want = runInEmptyFolder(t, chip, job)
-		}
-		job.Engine = oneOf(random, platform.EngineAuto, platform.EngineAuto, platform.EngineAuto, platform.EngineClosure)
-		parallel := checkOnAllThreads(t, chip, job, oneOf(random, trace.DefaultLevels, trace.AllLevels), want)
-		t.Logf("%s after %d instructions and %d messages, in %.3f s on one thread; six runs on several spent %.3f s in parallel",
-			result.Outcome, result.Instructions, result.Messages, result.Host.Wall, parallel)
-	})
+	for seed := range uint32(max(cases(12), 4)) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkMixture(t, seed, programs) })
+	}
+}
+
+func checkMixture(t *testing.T, seed uint32, programs []string) {
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
+	settings := mixtureSettings(random, seed, programs)
+	chip := chipOf(t, settings)
+	job := platform.Job{Seed: oneOf(random, 0, 0, uint64(seed)), Threads: 1}
+	t.Logf("coremesh run --seed %d --set '%s'", job.Seed, strings.Join(settings, "' --set '"))
+	result, want := runInEmptyFolder(t, chip, job)
+	if result.Outcome != machine.OutcomeOK {
+		t.Fatalf("%s: %s", result.Outcome, result.Report)
+	}
+	if random.IntN(3) == 0 {
+		disturb(&job, random, result)
+		t.Logf("with the losses %v and the limits %+v", job.Failures, job.Limits)
+		result, want = runInEmptyFolder(t, chip, job)
+	}
+	job.Engine = oneOf(random, platform.EngineAuto, platform.EngineAuto, platform.EngineAuto, platform.EngineClosure)
+	parallel := checkOnAllThreads(t, chip, job, oneOf(random, trace.DefaultLevels, trace.AllLevels), want)
+	t.Logf("%s after %d instructions and %d messages, in %.3f s on one thread; six runs on several spent %.3f s in parallel",
+		result.Outcome, result.Instructions, result.Messages, result.Host.Wall, parallel)
 }
