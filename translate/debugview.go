@@ -9,8 +9,6 @@ type DebugView struct {
 	Features     []Feature
 	// Setup, if set, is a command that tells GDB what it cannot find out itself.
 	Setup string
-	// DelaySlot is the size of a delay slot, or 0 if there are none.
-	DelaySlot uint64
 	// ThreadPointer, if set, names the register that points at the first thread-local variable.
 	ThreadPointer string
 }

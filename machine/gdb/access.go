@@ -15,7 +15,7 @@ func (s *session) register(c thread, r translate.DebugRegister) uint64 {
 		return r.Get(state)
 	}
 	if count, ok := s.inSlot[c]; ok && count == state.Instructions {
-		return state.PC + s.view.DelaySlot
+		return state.PC + s.arch.DelaySlot
 	}
 	return state.PC
 }

@@ -137,7 +137,7 @@ func plainRune(r rune) rune {
 
 // unitStart returns the transfer in whose delay slot an address lies, or else the address.
 func (t *target) unitStart(address uint64) uint64 {
-	slot := t.view.DelaySlot
+	slot := t.arch.DelaySlot
 	code := t.probe.Read(t.cores[0], address-slot, make([]byte, 2*slot))
 	if len(code) == 0 {
 		return address

@@ -87,7 +87,7 @@ func (s *session) armed() machine.Resume {
 	for _, b := range s.breakpoints {
 		r.Breakpoints[b.unit] = func(core *machine.Core) bool {
 			c := s.latestOf(core)
-			return s.breaksAt(c, b.unit) || s.view.DelaySlot > 0 && s.breaksAt(c, b.unit+s.view.DelaySlot)
+			return s.breaksAt(c, b.unit) || s.arch.DelaySlot > 0 && s.breaksAt(c, b.unit+s.arch.DelaySlot)
 		}
 	}
 	return r

@@ -93,6 +93,9 @@ func TestPagesHaveTheRightsThatAProgramGivesThem(t *testing.T) {
 				{"none", "which the program has protected", 122},
 				{"thread", map[string]string{"riscv64": "dirty pages 0x85a1", "mipsel": "only rv64 has threads"}[processor], 0},
 				{"unchecked", "", 0},
+				{"crash reporter", "", 0},
+				{"freed", "fault at +0, not mapped", 0},
+				{"demand", "committed 0x8", 0},
 			})
 		})
 	}
@@ -102,8 +105,17 @@ func TestThreadsOutnumberWholeStacksAndOutrunAPipe(t *testing.T) {
 	expectEndings(t, build(t, "riscv64", "crowd", "-static", "-O2"), []ending{
 		{"many", "300 intact\n300 intact\n", 0},
 		{"deep", "KiB) in dig at", 122},
+		{"signals", "signal 11", 139},
+		{"own", "overlaps: 0\n", 0},
 		{"pipe", "59 blocks\n", 0},
 	})
+}
+
+func TestNoStackIsCutWhoseEndsAProgramCanLearn(t *testing.T) {
+	code, text := run(t, 1, build(t, "riscv64", "crowd", "-static", "-O2", "-Wl,-u,pthread_getattr_np"), "many")
+	if code == 0 || !strings.Contains(text, "no thread") || !strings.Contains(text, "raise --mem") {
+		t.Errorf("exit code %d:\n%s", code, text)
+	}
 }
 
 func TestAPositionIndependentProgram(t *testing.T) {

@@ -89,16 +89,14 @@ func (p *Process) mapMemory(c *Call, offset int64) int64 {
 		}
 		p.warnOfSharing(c, m.View, protection&addrspace.Write != 0)
 	} else if flags&p.dialect.mapFlags.stack != 0 && c.args[0] == 0 {
-		return p.mapStack(size, protection)
+		return p.mapStack(c, size, protection)
 	}
 	var failure int64
 	m.Range, failure = p.place(c, size)
 	if failure != 0 {
 		return failure
 	}
-	if protection == 0 && flags&p.dialect.mapFlags.noReserve == 0 { // which malloc passes for its arenas
-		p.guard()
-	}
+	p.followMapping(m, flags&p.dialect.mapFlags.noReserve != 0)
 	return orError(int64(m.Start), p.space.Map(m))
 }
 
@@ -122,10 +120,10 @@ func (p *Process) place(c *Call, size uint64) (r cpu.Range, failure int64) {
 
 // mapStack may cut one that glibc maps for a thread with no size of its own. That is as large as the
 // first thread's, plus a guard page, and has the thread's variables at its top.
-func (p *Process) mapStack(size uint64, protection addrspace.Protection) int64 {
-	kept := size
-	if protection == 0 && size == p.layout.stackLimit()+pageSize {
-		kept = min(size, addrspace.RoundUp(p.space.StackShare()+p.layout.threadLocals))
+func (p *Process) mapStack(c *Call, size uint64, protection addrspace.Protection) int64 {
+	kept := addrspace.RoundUp(p.space.StackShare() + p.layout.threadLocals)
+	if kept >= size || size != p.layout.stackLimit()+pageSize || !p.layout.hidesStack().Holds(c.state.Reg[p.arch.ReturnAddress], 1) {
+		kept = size
 	}
 	address, err := p.space.MapStack(size, kept, protection)
 	return orError(int64(address), err)
@@ -183,6 +181,7 @@ func (p *Process) unmap(c *Call) int64 {
 	} else if !c.committed && p.showsFile(r) {
 		return needsCommit
 	}
+	p.followUnmapping(r)
 	return guestError(p.space.Unmap(r))
 }
 

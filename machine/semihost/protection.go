@@ -13,31 +13,52 @@ import (
 type protection struct {
 	// cells are lent to the address space, for its table of rights.
 	cells []byte
-	// guards says that the program has taken rights from memory, and catches that it expects to survive a fault.
-	guards, catches bool
+	// guards says that the program has taken rights from memory.
+	guards bool
+	// catches says that it may expect to survive a fault, and provokes that it has made pages for one. Many only report a crash.
+	catches, provokes bool
 	// runsData says that it has made some of its data or heap executable.
 	runsData bool
 }
 
-// ChecksRights reports whether translated code must check them. Only a system call changes that.
-func (p *Process) ChecksRights() bool { return p.protection.guards || p.protection.catches }
+// glibc's malloc maps no block below mallocThreshold. It reserves mallocArena bytes for a thread, or twice that to align them.
+const mallocThreshold, mallocArena = 128 << 10, 64 << 20
 
-func (p *Process) guard() {
-	p.protection.guards = true
-	p.trackRights()
+// ChecksRights reports whether translated code must check them. Only a system call changes that.
+func (p *Process) ChecksRights() bool {
+	return p.protection.guards || p.protection.catches && p.protection.provokes
 }
 
 // followFaultHandler follows a change of a handler. One that takes abort too only reports a crash, as Fortran's does.
 func (p *Process) followFaultHandler() {
 	handler := p.signals.actions[signalSegment].handler
 	p.protection.catches = handler > ignoreHandler && handler != p.signals.actions[signalAbort].handler
-	if p.protection.catches {
+	p.trackRights()
+}
+
+// followMapping hears of a new one that is no stack.
+func (p *Process) followMapping(m addrspace.Mapping, noReserve bool) {
+	switch {
+	case m.Protection == 0 && !noReserve:
+		p.protection.guards = true
+	case m.Protection == 0 && (m.Size() == mallocArena || m.Size() == 2*mallocArena):
+	case m.Protection&addrspace.Write == 0 && m.View == nil:
+		p.protection.provokes = true
+	}
+	p.trackRights()
+}
+
+// followUnmapping hears of pages that are about to go.
+func (p *Process) followUnmapping(r cpu.Range) {
+	if m, _ := p.space.At(r.Start); r.Size() < mallocThreshold && m.Protection != 0 && m.View == nil && m.Stack == nil {
+		p.protection.provokes = true
 		p.trackRights()
 	}
 }
 
+// trackRights starts the table once the checks need it.
 func (p *Process) trackRights() {
-	if !p.space.TracksRights() {
+	if p.ChecksRights() && !p.space.TracksRights() {
 		p.space.TrackRights(p.layout.RAM, p.protection.cells)
 		p.memory = checkedMemory{p.memory, &p.space}
 	}
@@ -57,7 +78,8 @@ func (p *Process) protect(c *Call, r cpu.Range) int64 {
 	case r.Size() == 0:
 		return 0
 	case !writes && !r.Overlaps(p.layout.relocated):
-		p.guard()
+		p.protection.guards = true
+		p.trackRights()
 	}
 	if len(mappings) == 0 && protection&addrspace.Execute != 0 {
 		p.protection.runsData = true

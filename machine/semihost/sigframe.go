@@ -75,7 +75,7 @@ func (p *Process) enterHandler(s *cpu.State, info record, signal uint64, action 
 	}
 	start := (top - f.size) &^ (stackAlignment - 1)
 	frame, err := p.memory.Writable(start, f.size)
-	if err != nil {
+	if own, _ := p.ThreadStack(); err != nil || start < own.Start && own.Start <= top {
 		return false
 	}
 	clear(frame)

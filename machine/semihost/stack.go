@@ -3,6 +3,7 @@ package semihost
 import (
 	"debug/elf"
 	"slices"
+	"sync"
 
 	"github.com/coremesh/coremesh/machine/image"
 	"github.com/coremesh/coremesh/sim"
@@ -49,6 +50,8 @@ type Layout struct {
 	// relocated and threadLocals are the image's.
 	relocated    cpu.Range
 	threadLocals uint64
+	// hidesStack returns the code whose mapped stacks the program cannot learn the ends of.
+	hidesStack func() cpu.Range
 	// initialStack is what Linux would put at the top of the stack: argc, argv, envp and
 	// the auxiliary vector, then their strings, and room for random bytes.
 	initialStack []byte
@@ -58,6 +61,12 @@ type Layout struct {
 func NewLayout(im *image.Image, plan *image.Plan, args, environment []string) *Layout {
 	l := &Layout{RAM: plan.Readable, Stack: plan.Stack, Heap: plan.Heap, ExecutableStack: im.ExecutableStack, Args: args, Cores: 1}
 	l.relocated, l.threadLocals = im.Relocated, im.ThreadLocals
+	l.hidesStack = sync.OnceValue(func() cpu.Range {
+		if code := im.Functions("pthread_create"); code != nil && im.Functions("pthread_getattr_np") == nil {
+			return code[0]
+		}
+		return cpu.Range{}
+	})
 	if plan.Firmware {
 		return l
 	}

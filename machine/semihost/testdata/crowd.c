@@ -1,9 +1,12 @@
 /* Has more threads at once than the RAM has whole stacks for, and more text in a pipe than it
  * holds. */
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { THREADS = 300, BLOCK = 1 << 20, BLOCKS = 40 };
@@ -46,7 +49,32 @@ static void drain_pipe(void) {
     printf("%ld blocks\n", total / BLOCK);
 }
 
+static void ignore(int number) {}
+
+/* A signal's frame is larger than this one's, so it is the first to find no room. */
+static void *sink(void *unused) {
+    volatile char frame[64];
+    raise(SIGUSR1);
+    sink(NULL);
+    return (void *)(long)frame[0];
+}
+
+/* Maps them as glibc does, but for coroutines, whose depth nothing checks. */
+static void map_own_stacks(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    size_t size = limit.rlim_cur + 4096;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, overlaps = 0;
+    for (char *last = NULL, *stack;
+         (stack = mmap(NULL, size, PROT_NONE, flags, -1, 0)) != MAP_FAILED; last = stack)
+        overlaps += last && stack + size > last;
+    printf("overlaps: %d\n", overlaps);
+}
+
 int main(int count, char **args) {
+    signal(SIGUSR1, ignore);
+    if (strcmp(args[1], "own") == 0)
+        return map_own_stacks(), 0;
     if (strcmp(args[1], "pipe") == 0)
         return drain_pipe(), 0;
     pthread_t threads[THREADS + 1];
@@ -56,8 +84,8 @@ int main(int count, char **args) {
         for (long i = 0; i < THREADS; i++)
             if (pthread_create(&threads[i], NULL, keep, (void *)i))
                 return printf("no thread %ld\n", i);
-        if (strcmp(args[1], "deep") == 0)
-            pthread_create(&threads[THREADS], NULL, dig, NULL),
+        if (strcmp(args[1], "many") != 0)
+            pthread_create(&threads[THREADS], NULL, strcmp(args[1], "deep") ? sink : dig, NULL),
                 pthread_join(threads[THREADS], NULL);
         pthread_barrier_wait(&all_started);
         for (int i = 0; i < THREADS; i++) {

@@ -95,6 +95,32 @@ static int stay_unchecked(void) {
     return *page;
 }
 
+/* Has a handler for SIGSEGV alone, but no page that is meant to fault. */
+static int report_crashes(void) {
+    signal(SIGSEGV, _exit);
+    in_a_thread(allocate);
+    FILE *input = tmpfile();
+    fputc(0, input), fflush(input);
+    munmap(mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE, fileno(input), 0), PAGE);
+    char *volatile block = malloc(1 << 20);
+    free(block);
+    return block[PAGE];
+}
+
+static int probe_freed_page(void) {
+    catch_faults(recover);
+    watched = map(1, READ_WRITE);
+    munmap(watched, PAGE);
+    return probe(watched), 0;
+}
+
+static int commit_on_demand(void) {
+    catch_faults(mark_dirty);
+    watched = mmap(NULL, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *(volatile char *)(watched + 3 * PAGE) = 1;
+    return printf("committed %#x\n", dirty), 0;
+}
+
 int main(int count, char **args) {
     volatile char *block = valloc(2 * PAGE);
     switch (count > 1 ? args[1][0] : 0) {
@@ -110,6 +136,12 @@ int main(int count, char **args) {
         return in_a_thread(find_in_data), 0;
     case 'u':
         return stay_unchecked();
+    case 'c':
+        return report_crashes();
+    case 'f':
+        return probe_freed_page();
+    case 'd':
+        return commit_on_demand();
     case 'n':
         return *(volatile char *)map(1, PROT_NONE);
     }

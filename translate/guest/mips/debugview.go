@@ -41,7 +41,6 @@ func debugView() translate.DebugView {
 	return translate.DebugView{
 		Architecture: "mips:isa32r2",
 		Setup:        "set mipsfpu double", // it takes the compiler's FPXX for no FPU
-		DelaySlot:    delayslot.Size,
 		Features: []translate.Feature{
 			{Name: "org.gnu.gdb.mips.cpu", Registers: general},
 			{Name: "org.gnu.gdb.mips.cp0", Registers: system},

@@ -2,7 +2,6 @@ package or1k
 
 import (
 	"github.com/coremesh/coremesh/translate"
-	"github.com/coremesh/coremesh/translate/guest/delayslot"
 )
 
 func debugView() translate.DebugView {
@@ -12,7 +11,6 @@ func debugView() translate.DebugView {
 		translate.DebugRegister{Name: "sr", Size: 4, Type: translate.IntegerRegister, Get: status, Set: setFlags})
 	return translate.DebugView{
 		Architecture: "or1k",
-		DelaySlot:    delayslot.Size,
 		Features:     []translate.Feature{{Name: "org.gnu.gdb.or1k.group0", Registers: registers}},
 	}
 }
