@@ -140,7 +140,8 @@ func TestACoreMayLeaveCalleesThatAreInlinedInPart(t *testing.T) {
 		systemCall,
 		leave)
 	_, caller, _ := strings.Cut(listing, `10000 after the pass "shape"`)
-	if caller, _, _ = strings.Cut(caller, "after the pass"); !strings.Contains(caller, "10030") {
+	caller, _, _ = strings.Cut(caller, "after the pass")
+	if !strings.Contains(caller, "10030") {
 		t.Errorf("the inner callee is no part of\n%s", caller)
 	}
 }
