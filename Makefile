@@ -25,8 +25,9 @@ GUEST_SOURCES = $(shell find . -name '*.c' -not -path './build/*' -not -path '*/
 
 .PHONY: build demo test test-long test-perfetto test-dist test-debian12 test-debian13 debootstrap test-compilers fuzz fuzz-translator fuzz-inputs dist lint cross unit arm64 race bench pgo experiments format clean go compiler test-tools
 
+# With cgo on, a library's import of package net would link the C library, which slows each start.
 build: go
-	$(GO) build -pgo=auto -o $(COREMESH) ./tools/coremesh
+	CGO_ENABLED=0 $(GO) build -pgo=auto -o $(COREMESH) ./tools/coremesh
 
 demo: build compiler
 	$(COREMESH) run -n 256 sort
