@@ -123,10 +123,10 @@ fuzz-translator: go test-tools
 
 FUZZ_TIME := 2m
 fuzz-inputs: go test-tools
-	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | sed 's|/[^/]*:func||' | while read -r package target; do \
+	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' . | sed 's|/[^/]*:func||' | { failed=; while read -r package target; do \
 		echo $$target; \
-		$(GO) test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x || exit; \
-	done
+		$(GO) test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x || failed="$$failed $$target"; \
+	done; test -z "$$failed" || { echo "failed:$$failed"; exit 1; }; }
 
 dist: go
 	rm -rf build/dist
