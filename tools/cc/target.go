@@ -104,6 +104,9 @@ func (t Target) stackCheckFlag() string {
 	return "-fstack-limit-symbol=__coremesh_stack_limit"
 }
 
+// FindTarget returns the target that a name such as arm or rv32imc stands for. Its compiler need not be installed.
+func FindTarget(name string) (Target, error) { return findTarget(splitMarch(name)) }
+
 func findTarget(isa string, args []string) (Target, error) {
 	var known []string
 	for _, target := range Targets() {

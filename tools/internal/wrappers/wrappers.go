@@ -98,9 +98,9 @@ func isSigned(path string) bool { return bytes.Contains(hostio.StartOf(path, 256
 
 // files returns the folder's content by name.
 func (f Folder) files(isa string) (map[string][]byte, error) {
-	target, known := machines()[isa]
-	if !known {
-		return nil, fmt.Errorf("unknown instruction set %q: use %s", isa, strings.Join(slices.Sorted(maps.Keys(machines())), ", "))
+	target, err := cc.FindTarget(isa)
+	if err != nil {
+		return nil, err
 	}
 	files := map[string][]byte{}
 	script := func(name string, args ...string) {
@@ -131,7 +131,7 @@ func (f Folder) files(isa string) (map[string][]byte, error) {
 	facts := struct {
 		Signature, Version, Library string
 		machine
-	}{signature, mpiVersion, libraryName, target}
+	}{signature, mpiVersion, libraryName, machines()[target.ISA]}
 	for name, source := range sources {
 		var text bytes.Buffer
 		if err := texts.ExecuteTemplate(&text, source, facts); err != nil {

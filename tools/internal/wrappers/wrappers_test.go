@@ -65,3 +65,23 @@ func TestAnotherFileIsNotOverwritten(t *testing.T) {
 		t.Errorf("got %v, and mpicc is\n%s", err, mpicc)
 	}
 }
+
+func TestEveryNameOfAnInstructionSetIsTaken(t *testing.T) {
+	families := map[string]string{"rv32imc": "riscv32", "rv64imac": "riscv64"}
+	for _, target := range cc.Targets() {
+		families[target.ISA] = strings.Replace(target.ISA, "rv", "riscv", 1)
+	}
+	for isa, family := range families {
+		files, err := Folder{Path: "/mesh"}.files(isa)
+		if err != nil {
+			t.Errorf("%s: %v", isa, err)
+		} else if cross := string(files["meson-cross.ini"]); !strings.Contains(cross, "cpu_family = '"+family+"'") {
+			t.Errorf("the cross file for %s is\n%s", isa, cross)
+		} else if mpicc := string(files["mpicc"]); !strings.Contains(mpicc, "--isa="+isa+" ") {
+			t.Errorf("mpicc for %s is\n%s", isa, mpicc)
+		}
+	}
+	if _, err := (Folder{Path: "/mesh"}).files("rv32e"); err == nil || !strings.Contains(err.Error(), "rv32i") {
+		t.Errorf("rv32e gives %v", err)
+	}
+}
