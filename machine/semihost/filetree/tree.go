@@ -5,7 +5,6 @@ package filetree
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"strings"
@@ -21,8 +20,8 @@ const mostFolders = 4096
 // that a guest has met. Its names are relative to the root.
 type Tree struct {
 	storage storage
-	inodes  map[string]*Inode // by resolved name
-	next    uint64            // inode number
+	inodes  branch
+	next    uint64 // inode number
 	handles handleCache
 	// folders holds the resolved names of some, since most names share theirs with the last.
 	folders map[string]string
@@ -38,7 +37,7 @@ func New(root *os.Root, realPath string, standIns Files, firstNumber uint64, sto
 		files = wholeHost{folder{root, realPath}}
 	}
 	return &Tree{
-		storage: files, inodes: map[string]*Inode{}, folders: map[string]string{}, next: firstNumber,
+		storage: files, folders: map[string]string{}, next: firstNumber,
 		handles: handleCache{capacity: hostHandles(), stopped: stopped},
 	}
 }
@@ -71,10 +70,11 @@ func (t *Tree) NewNumber() uint64 {
 
 // InodeAt takes a name without links.
 func (t *Tree) InodeAt(resolved string) *Inode {
-	if t.inodes[resolved] == nil {
-		t.inodes[resolved] = &Inode{tree: t, identity: &identity{number: t.NewNumber(), links: 1}, name: resolved}
+	b := t.inodes.grow(resolved)
+	if b.inode == nil {
+		b.inode = &Inode{tree: t, identity: &identity{number: t.NewNumber(), links: 1}, name: resolved}
 	}
-	return t.inodes[resolved]
+	return b.inode
 }
 
 // LookUp finds a name. It follows a link in the last part only if asked.
@@ -164,7 +164,7 @@ func (t *Tree) create(name string, r OpenRequest) (*Inode, error) {
 // checkParent enforces the mode that a guest gave a folder, even where the host would not.
 func (t *Tree) checkParent(name string) error {
 	const ownerWriteSearch = 0o300
-	parent := t.inodes[path.Dir(t.entry(name))]
+	parent := t.inodes.find(path.Dir(t.entry(name)))
 	if parent != nil && parent.created && parent.permissions&ownerWriteSearch != ownerWriteSearch {
 		return syscall.EACCES
 	}
@@ -210,13 +210,13 @@ func (t *Tree) unlink(node *Inode, do func() error) error {
 	if err := do(); err != nil {
 		return err
 	}
-	delete(t.inodes, node.name)
+	t.inodes.cut(node.name)
 	node.loseName()
 	return nil
 }
 
 func (t *Tree) Rename(oldName, newName string) error {
-	node, status, err := t.LookUp(oldName, false)
+	node, _, err := t.LookUp(oldName, false)
 	if err != nil {
 		return err
 	} else if err := t.checkParent(newName); err != nil {
@@ -225,7 +225,7 @@ func (t *Tree) Rename(oldName, newName string) error {
 	defer t.forgetFolders()
 	from, to := node.name, t.entry(newName)
 	rename := func() error { return t.storage.Rename(oldName, newName) }
-	switch replaced := t.inodes[to]; replaced {
+	switch replaced := t.inodes.find(to); replaced {
 	case node:
 		return nil
 	case nil:
@@ -236,18 +236,6 @@ func (t *Tree) Rename(oldName, newName string) error {
 	if err != nil {
 		return err
 	}
-	moved := map[string]*Inode{to: node}
-	if status.Mode&ModeKind == KindFolder {
-		for name, inner := range t.inodes {
-			if below, inside := strings.CutPrefix(name, from+"/"); inside {
-				moved[to+"/"+below] = inner
-			}
-		}
-	}
-	for name, node := range moved {
-		delete(t.inodes, node.name)
-		node.name = name
-	}
-	maps.Copy(t.inodes, moved)
+	t.inodes.move(from, to)
 	return nil
 }

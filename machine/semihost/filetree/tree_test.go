@@ -93,3 +93,24 @@ func TestFilesOutliveTheirHandlesAndTheirNames(t *testing.T) {
 		}
 	}
 }
+
+func TestARenamedFolderTakesOnlyItsOwnInodesAlong(t *testing.T) {
+	tree := newTree(t)
+	for _, name := range []string{"a", "a/inner", "ab", "elsewhere", "elsewhere/b"} {
+		must(t, tree.MakeFolder(name, 0o755))
+	}
+	moved := map[string]*Inode{
+		"elsewhere/b": tree.InodeAt("a"), "elsewhere/b/inner/f": create(t, tree, "a/inner/f"), "ab/f": create(t, tree, "ab/f"),
+	}
+	must(t, tree.Remove("elsewhere/b", true), tree.Rename("a", "elsewhere/b"))
+	for name, node := range moved {
+		found, _, err := tree.LookUp(name, false)
+		if found != node || node.Name() != name {
+			t.Errorf("the inode that should be at %s is at %q (%v)", name, node.Name(), err)
+		}
+	}
+	must(t, tree.MakeFolder("a", 0o755), tree.MakeFolder("a/inner", 0o755))
+	if create(t, tree, "a/inner/f") == moved["elsewhere/b/inner/f"] {
+		t.Error("a new file at the old name has the old inode")
+	}
+}
