@@ -5,8 +5,8 @@ import "fmt"
 // Warn adds a line to the run's warnings.
 func (m *Machine) Warn(format string, args ...any) { m.warnings.Add(fmt.Sprintf(format, args...)) }
 
-// Warn adds "rank 2 <what> in <function> at <file:line>: <effect>" to the run's warnings,
-// unless a core has had the same one. PrivateAccess may call it too.
+// Warn adds "rank 2 <what> in <function> at <file:line>: <effect>" to the run's warnings, with the user's
+// call if that is a library's place, unless a core has had the same one. PrivateAccess may call it too.
 func (c *Core) Warn(what, effect string) {
 	c.core.Warn(what, effect)
 	if c.parked() { // in a commit, which may be its last

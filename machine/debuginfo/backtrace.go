@@ -1,6 +1,9 @@
 package debuginfo
 
-import "iter"
+import (
+	"fmt"
+	"iter"
+)
 
 const (
 	// maxFrames bounds a backtrace, beyond what the default stack can hold.
@@ -125,6 +128,33 @@ func (info *Info) UserFrame(thread Thread) (Location, bool) {
 		return call.Location, true
 	}
 	return Location{}, false
+}
+
+// Whereabouts names a thread's instruction and, if that is a library's, the user's call too.
+func (info *Info) Whereabouts(thread Thread) string {
+	return info.whereabouts(thread.PC, info.Backtrace(thread))
+}
+
+// PastWhereabouts is Whereabouts for a thread that has gone on since AppendStack.
+func (info *Info) PastWhereabouts(stack []uint64) string {
+	return info.whereabouts(stack[0], info.usersCalls(func(yield func(Call) bool) {
+		for _, address := range stack {
+			if !yield(Call{Location: Location{Address: address}}) {
+				return
+			}
+		}
+	}))
+}
+
+func (info *Info) whereabouts(address uint64, usersCalls iter.Seq[Call]) string {
+	here := info.Here(address)
+	for call := range usersCalls {
+		if call.Location == here {
+			break
+		}
+		return fmt.Sprintf("%v, called from %v", here, call.Location)
+	}
+	return here.String()
 }
 
 // Callers returns the names of the innermost functions on the thread's stack, at most depth of them.

@@ -65,9 +65,10 @@ func expectEndings(t *testing.T, program string, endings []ending) {
 func TestStaticGlibcPrograms(t *testing.T) {
 	for _, processor := range []string{"riscv64", "mipsel"} {
 		t.Run(processor, func(t *testing.T) {
-			program := build(t, processor, "calls", "-static", "-D_FILE_OFFSET_BITS=64")
+			program := build(t, processor, "calls", "-g", "-static", "-D_FILE_OFFSET_BITS=64")
 			expectAsUnderQEMU(t, processor, program)
-			if _, got := run(t, 3, program, "count"); !strings.HasPrefix(got, "all have counted\nrank 1 mapped a file that another") {
+			_, got := run(t, 3, program, "count")
+			if !strings.HasPrefix(got, "all have counted\nrank 1 mapped the same file as another") || !strings.Contains(got, ", called from count_together at calls.c:") {
 				t.Errorf("three ranks with a lock and a mapping: %s", got)
 			}
 			expectEndings(t, program, []ending{

@@ -149,7 +149,7 @@ func (p *Process) warnOfSharing(c *Call, view *addrspace.View, writes bool) {
 	p.host.sharing[node.Number()] = s
 	if s.several && s.written {
 		c.Omitted = translate.Omission{
-			Request: "mapped a file that another rank has mapped",
+			Request: "mapped the same file as another rank",
 			Effect:  "each has a copy, and they exchange changes only at msync, munmap or a lock on the file",
 		}
 	}

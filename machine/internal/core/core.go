@@ -170,7 +170,9 @@ func (c *Core) Thread() debuginfo.Thread {
 
 // Warn keeps a warning about the core's present instruction.
 func (c *Core) Warn(what, effect string) {
-	c.needWarnings().Add(warning.Warning{What: what, Effect: effect}, c.Thread().PC)
+	c.needWarnings().Add(warning.Warning{What: what, Effect: effect}, func() []uint64 {
+		return c.Group.DebugInfo().AppendStack(nil, c.Thread())
+	})
 }
 
 func (c *Core) needWarnings() *warning.Pending {

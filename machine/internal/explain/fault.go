@@ -138,7 +138,7 @@ func wildJump(c *core.Core) string {
 	case called:
 		thread.PC = c.Group.Arch.CallSite(link)
 		place, _ := info.UserFrame(thread)
-		return fmt.Sprintf("jumped to %s; its last call was in %s%s", target, describeFrames(info, thread), callersOn(info, thread, place))
+		return fmt.Sprintf("jumped to %s; its last call was in %s%s", target, info.Whereabouts(thread), callersOn(info, thread, place))
 	default:
 		return "jumped to " + target + listCalls(smash.Callers)
 	}

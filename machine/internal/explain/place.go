@@ -3,8 +3,6 @@
 package explain
 
 import (
-	"fmt"
-
 	"github.com/coremesh/coremesh/machine/debuginfo"
 	"github.com/coremesh/coremesh/machine/internal/core"
 )
@@ -29,15 +27,7 @@ func UserFrame(c *core.Core) (place debuginfo.Location, users bool) {
 }
 
 // Whereabouts names the core's instruction and, if that is a library's, the user's call too.
-func Whereabouts(c *core.Core) string { return describeFrames(c.Group.DebugInfo(), c.Thread()) }
-
-func describeFrames(info *debuginfo.Info, thread debuginfo.Thread) string {
-	here := info.Here(thread.PC)
-	if caller, ok := info.UserFrame(thread); ok && caller != here {
-		return fmt.Sprintf("%v, called from %v", here, caller)
-	}
-	return here.String()
-}
+func Whereabouts(c *core.Core) string { return c.Group.DebugInfo().Whereabouts(c.Thread()) }
 
 // LanguageError says what has gone wrong, if a core is ending within C++'s or Fortran's handling
 // of an error. Otherwise it returns nothing.

@@ -145,8 +145,8 @@ func (p *Program) NewArena(cores, chipCores int) (*arena.Arena, error) {
 	return arena.New(cores, chipCores, origin+int(p.Size), arena.Content{Origin: origin, Pieces: pieces})
 }
 
-// PlaceOf names the code at an address.
-func (p *Program) PlaceOf(address uint64) string { return p.DebugInfo().Here(address).String() }
+// PlaceOf names the code on a stack that was kept.
+func (p *Program) PlaceOf(stack []uint64) string { return p.DebugInfo().PastWhereabouts(stack) }
 
 // Cache returns the translations of a variant for a core of some reach. Any thread may ask.
 func (p *Program) Cache(variant Variant, reach memory.Reach) *blockcache.Cache {

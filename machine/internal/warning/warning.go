@@ -12,11 +12,11 @@ const most = 20
 // Warning tells of something that a guest has asked for in vain.
 type Warning struct{ What, Effect string }
 
-// entry has an address, or else a whole line, of which What is only the topic.
+// entry has a stack, or else a whole line, of which What is only the topic.
 type entry struct {
 	Warning
-	address uint64
-	line    string
+	stack []uint64
+	line  string
 }
 
 // Pending holds one core's warnings until its next commit, since it may meet them as it runs ahead.
@@ -25,18 +25,22 @@ type Pending struct {
 	taken int
 }
 
-// Add keeps a warning about the code at an address, unless the core has had the same one.
-func (p *Pending) Add(w Warning, address uint64) { p.add(entry{Warning: w, address: address}) }
+// Add keeps a warning about the code on a stack, unless the core has had the same one.
+func (p *Pending) Add(w Warning, stack func() []uint64) {
+	if p.wants(w) {
+		p.all = append(p.all, entry{Warning: w, stack: stack()})
+	}
+}
 
 // AddLine keeps a line, unless the core has had one on the same topic.
 func (p *Pending) AddLine(topic, line string) {
-	p.add(entry{Warning: Warning{What: topic}, line: line})
+	if w := (Warning{What: topic}); p.wants(w) {
+		p.all = append(p.all, entry{Warning: w, line: line})
+	}
 }
 
-func (p *Pending) add(e entry) {
-	if len(p.all) <= most && !slices.ContainsFunc(p.all, func(old entry) bool { return old.Warning == e.Warning }) {
-		p.all = append(p.all, e)
-	}
+func (p *Pending) wants(w Warning) bool {
+	return len(p.all) <= most && !slices.ContainsFunc(p.all, func(old entry) bool { return old.Warning == w })
 }
 
 // List holds those of a run.
@@ -55,8 +59,8 @@ func (l *List) Add(line string) {
 	l.lines = append(l.lines, line)
 }
 
-// Take adds a core's new warnings, but for those that another core has had. Place names an address.
-func (l *List) Take(p *Pending, rank int, place func(address uint64) string) {
+// Take adds a core's new warnings, but for those that another core has had. Place names the code on a stack.
+func (l *List) Take(p *Pending, rank int, place func(stack []uint64) string) {
 	if l.given == nil {
 		l.given = map[Warning]bool{}
 	}
@@ -67,7 +71,7 @@ func (l *List) Take(p *Pending, rank int, place func(address uint64) string) {
 		}
 		l.given[e.Warning] = true
 		if e.line == "" {
-			e.line = fmt.Sprintf("rank %d %s in %s: %s", rank, e.What, place(e.address), e.Effect)
+			e.line = fmt.Sprintf("rank %d %s in %s: %s", rank, e.What, place(e.stack), e.Effect)
 		}
 		l.Add(e.line)
 	}
