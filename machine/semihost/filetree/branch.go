@@ -1,6 +1,7 @@
 package filetree
 
 import (
+	"iter"
 	"path"
 	"strings"
 )
@@ -12,9 +13,13 @@ type branch struct {
 	below map[string]*branch
 }
 
+func parts(name string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' })
+}
+
 // find returns the inode of a name, or nil.
 func (b *branch) find(name string) *Inode {
-	for part := range strings.SplitSeq(name, "/") {
+	for part := range parts(name) {
 		b = b.below[part]
 		if b == nil {
 			return nil
@@ -25,7 +30,7 @@ func (b *branch) find(name string) *Inode {
 
 // grow returns the branch of a name, which it adds if need be.
 func (b *branch) grow(name string) *branch {
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' }) {
+	for part := range parts(name) {
 		if b.below == nil {
 			b.below = map[string]*branch{}
 		}
