@@ -21,30 +21,6 @@ const (
 	maxEventSize = 2 + 10*binary.MaxVarintLen64
 )
 
-// version is the byte that follows the magic.
-const version = 2
-
-// A record that is no event has one of these in place of a Kind, a length, and text.
-const (
-	recordHeader = 0x80 + iota
-	recordName
-	recordSite
-	recordResult
-	recordThread
-)
-
-// An event's record holds only the fields that are set.
-const (
-	hasDuration = 1 << iota
-	hasSince
-	hasCause
-	hasSize
-	hasValue
-	hasPeer
-	hasName
-	hasSite
-)
-
 // The clocks that a trace may be on.
 const (
 	VirtualClock = "virtual"
