@@ -4,7 +4,7 @@ COMPILER_PACKAGES := gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
 OTHER_COMPILER_PACKAGES := g++-riscv64-linux-gnu gfortran-riscv64-linux-gnu \
 	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf gcc-arm-none-eabi picolibc-arm-none-eabi \
 	gcc-or1k-elf gcc-mipsel-linux-gnu newlib-source xz-utils
-ORACLE_PACKAGES := qemu-user gcc libc6-dev csmith libcsmith-dev mpich libmpich-dev
+ORACLE_PACKAGES := qemu-user gcc libc6-dev libc6-dev-mipsel-cross csmith libcsmith-dev mpich libmpich-dev
 VIEWER_PACKAGES := gdb-multiarch pajeng otf2-tools chromium firefox-esr cmark-gfm python3-junitparser
 LINT_PACKAGES := clang-format eslint node-typescript
 CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2
