@@ -59,7 +59,8 @@ const maxCycles = math.MaxUint8
 
 func isTrue(value *bool) bool { return value != nil && *value }
 
-func kindNames() (names []string) {
+func kindNames() []string {
+	names := make([]string, 0, timing.KindCount)
 	for kind := range timing.KindCount {
 		names = append(names, kind.String())
 	}
@@ -68,9 +69,8 @@ func kindNames() (names []string) {
 
 // figures returns one for each kind of instruction. A part of a class that has none has the class's, and that the least.
 func (r *keyReader) figures(table string, given map[string]int, least, most int) (figures [timing.KindCount]uint8) {
-	kinds := kindNames()
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(kinds, name) {
+		if kinds := kindNames(); !slices.Contains(kinds, name) {
 			r.fail(table+"."+name, "unknown class of instruction: use %s", strings.Join(kinds, ", "))
 		} else if cycles := given[name]; cycles < least || cycles > most {
 			r.fail(table+"."+name, "an instruction cannot take %d cycles: use %d to %d", cycles, least, most)

@@ -27,6 +27,9 @@ func badKey(key, format string, args ...any) *KeyError { return devices.BadKey(k
 
 // Validate returns a *KeyError for the first setting that no program could run with.
 func (c Chip) Validate() error {
+	if len(c.Cores) > machine.MaxCores {
+		return badKey("cores", "cannot run %d groups of cores: use at most %d", len(c.Cores), machine.MaxCores)
+	}
 	for i, group := range c.withDefaults().Cores {
 		if err := group.validate(isaNames()); err != nil {
 			return err.In(fmt.Sprint("cores.", i))
