@@ -32,7 +32,7 @@ var (
 	mipsNamed = regexp.MustCompile(`^(c[ft]c1 \w+),.*|^(cl[oz] )\w+(?: or \w+)?`)
 	// It knows extensions, kernel mode, 64-bit registers and doubles in odd ones.
 	mipsForeign = regexp.MustCompile(`^(\.word|c[0-3] |jalx|cache|udi|rdhwr|lsa|fork|yield|insv|lwxs|l(bu|h|w)x |[ls]uxc1|\w+c[02]\w* |bc2|` +
-		`bc1any|cabs|mflhxu|mtlhx|maddp|multp|pperm|iret|m[ft]t|[de]i|[de]ret|wait|tlb|..pgpr|aset|aclr|pause|\w+e \w+,-?\d+\(|(recip|rsqrt)[12]|(append|prepend|balign|bposge32|bitrev|[rw][dr]dsp|modsub|addsc|addwc) )|` +
+		`bc1any|cabs|mflhxu|mtlhx|maddp|multp|pperm|iret|[mc][ft]t|[de]i|[de]ret|wait|tlb|..pgpr|aset|aclr|pause|\w+e \w+,-?\d+\(|(recip|rsqrt)[12]|(append|prepend|balign|bposge32|bitrev|[rw][dr]dsp|modsub|addsc|addwc) )|` +
 		`\.(ps|l|pw|ph|qb|pl|pu)\b|\$ac|\$w|msa|^\w+(_\w+)?\.w |^(\S+\.d\b|\S*dx?c1|m[ft]hc1).*\$f\d*[13579]\b`)
 )
 

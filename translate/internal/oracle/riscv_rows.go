@@ -166,6 +166,8 @@ func rvSameText(ours, objdump string) bool {
 	switch {
 	case strings.HasPrefix(ours, "."):
 		return rvForeign.MatchString(objdump)
+	case objdump == "unimp": // its name for a write to the cycle counter
+		return ours == "csrrw zero,0xc00,zero"
 	case strings.HasPrefix(objdump, "."):
 		return rvLenient.MatchString(ours) || rvBitManipulation.MatchString(ours)
 	}

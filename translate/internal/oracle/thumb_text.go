@@ -15,7 +15,7 @@ var (
 var (
 	// objdump knows other profiles, coprocessors and vectors, and ignores some bits that must be fixed.
 	thumbVectors = regexp.MustCompile(`^\.inst 0x([ef]f|f9[02468ace])`)
-	thumbForeign = regexp.MustCompile(`^(@|(bf(l|x|csel| )|bl?x|bl?xns|cps|crc32|hlt|setend|setpan|[wd]ls|le|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
+	thumbForeign = regexp.MustCompile(`^(@|(bf(l|x|csel| )|bl?x|bl?xns|cps|srs|rfe|crc32|hlt|setend|setpan|[wd]ls|le|lda|stl|(ld|st)rexd|cdp|[ls][dt]c|[ls]fm|[ls][dt]f|mc?r|cf|dvf)|` +
 		`v(cmla|cadd|u?s?u?dot|dup|ins|jcvt|movx|m(rs|sr)|mov\.(32|[su]?(8|16))|cmpe?\.f.. \w+, #0))|` +
 		`^(pl[di]w?|(ld|st)r\w*\.w \w+,) \[\w+, \w+(, lsl #.)?\]|\?|<undefined>|<invalid|bf16|\[pc, |\b(d(1[6-9]|[23]\d)|q\d+)\b|^v\S*\.f?16\b|^vcvt\.[su]\d+\.f16|\bf[0-7], |^v(ld|st)r [A-Z]`)
 	// The architecture leaves these unpredictable, or as hints that later ones have named.
